@@ -1,0 +1,1 @@
+"""Speed, memory and quality of nx_spectral beside its peers."""

@@ -1,0 +1,73 @@
+"""Clocks, the peers' time cap, and the tables that the benchmarks print."""
+
+import math
+import multiprocessing
+import statistics
+import time
+import warnings
+
+# Short runs are repeated, up to this many seconds in all, and the fastest counts.
+REPEAT_SECONDS = 2.0
+
+
+def timed(job, repeats=3):
+    """(seconds, result) of the fastest of a few runs."""
+    times = []
+    while len(times) < repeats and sum(times) < REPEAT_SECONDS:
+        start = time.perf_counter()
+        result = job()
+        times.append(time.perf_counter() - start)
+    return min(times), result
+
+
+def capped(job, cap, repeats=3):
+    """`timed` in a child process; (inf, None) if the job fails or outlasts `cap` seconds."""
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+
+    def run():
+        warnings.simplefilter("ignore")
+        try:
+            sender.send(timed(job, repeats))
+        except Exception:
+            sender.send((math.inf, None))
+
+    child = multiprocessing.get_context("fork").Process(target=run)
+    child.start()
+    outcome = receiver.recv() if receiver.poll(cap) else (math.inf, None)
+    child.kill()
+    child.join()
+    return outcome
+
+
+class Table:
+    """A Markdown table, printed a row at a time."""
+
+    def __init__(self, title, *columns):
+        self.columns = columns
+        self.rows = []
+        print(f"\n### {title}\n")
+        self._print(columns)
+        print("|" + "---|" * len(columns))
+
+    def add(self, *cells):
+        self.rows.append(cells)
+        self._print(cells)
+
+    def summarise(self, *columns, geometric=True):
+        """Print a last row with the mean of the finite cells of `columns`."""
+        mean = statistics.geometric_mean if geometric else statistics.fmean
+        cells = ["**geometric mean**" if geometric else "**mean**"]
+        for place, column in enumerate(self.columns[1:], 1):
+            values = [row[place] for row in self.rows] if column in columns else []
+            values = [value for value in values if math.isfinite(value)]
+            cells.append(mean(values) if values else "")
+        self._print(cells)
+
+    @staticmethod
+    def _print(cells):
+        def show(cell):
+            if isinstance(cell, float):
+                return f"{cell:.3g}" if math.isfinite(cell) else "-"
+            return str(cell)
+
+        print("| " + " | ".join(map(show, cells)) + " |", flush=True)

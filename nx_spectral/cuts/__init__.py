@@ -1,0 +1,1 @@
+"""From eigenvectors to groups: embed, round, refine, score."""

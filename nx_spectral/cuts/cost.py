@@ -1,0 +1,93 @@
+"""What refinement minimises: a sum with one term for each group, of its cut and its mass."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..compute import Array
+from ..compute.jit import helper, kernel
+from ..graph.csr import Csr
+from ..multilevel.level import Level
+
+# cut/mass: the normalized and ratio cuts.
+QUOTIENT = 0
+# cut + penalty·mass²: modularity, and with no penalty the plain cut.
+PENALISED = 1
+# conductance¹⁶, whose sum follows the worst group but still rewards gains in the others.
+WORST = 2
+
+NO_LIMITS = np.empty(0)
+
+
+class Cost(NamedTuple):
+    kind: int
+    total_mass: float
+    penalty: float = 0.0
+    limits: Array = NO_LIMITS  # each group's most nodes, or one limit for all
+
+
+class Score(NamedTuple):
+    """Compares as partitions do: keeping the limits comes first."""
+
+    overload: float
+    value: float
+
+
+@helper
+def term(cost: Cost, cut: float, mass: float) -> float:
+    if cost.kind == PENALISED:
+        return cut + cost.penalty * mass * mass
+    if cost.kind == WORST:
+        mass = min(mass, cost.total_mass - mass)
+    quotient = cut / mass if mass > 0 else 0.0
+    return quotient**16 if cost.kind == WORST else quotient
+
+
+@helper
+def overload(cost: Cost, group: int, size: float) -> float:
+    if len(cost.limits) == 0:
+        return 0.0
+    return max(size - cost.limits[min(group, len(cost.limits) - 1)], 0.0)
+
+
+def score(level: Level, cost: Cost, labels: Array) -> Score:
+    cut, mass, size = group_totals(level, labels, int(labels.max()) + 1)[1]
+    excess = float(np.maximum(size - cost.limits[: len(size)], 0).sum()) if len(cost.limits) else 0
+    values = terms(cost, cut, mass)
+    return Score(excess, float(values.max() if cost.kind == WORST else values.sum()))
+
+
+def terms(cost: Cost, cut: Array, mass: Array) -> Array:
+    values = np.empty(len(cut))
+    _fill_terms(cost, cut, mass, values)
+    return values
+
+
+def group_totals(level: Level, labels: Array, k: int) -> tuple[Array, Array]:
+    """Each node's weight to its own group, and three rows: the groups' cuts, masses and sizes."""
+    leaving = leaving_weight(level.W, labels)
+    leaving += level.leak
+    totals = np.array([np.bincount(labels, part, k) for part in (leaving, level.mass, level.size)])
+    return level.outer - leaving, totals
+
+
+def leaving_weight(W: Csr, labels: Array) -> Array:
+    """The weight of each node's edges to other groups."""
+    leaving = np.empty(W.n)
+    _add_crossing_edges(W, labels, leaving)
+    return leaving
+
+
+@kernel
+def _add_crossing_edges(W: Csr, labels: Array, leaving: Array) -> None:
+    for node in range(len(leaving)):
+        total = 0.0
+        for entry in range(np.uint32(W.indptr[node]), np.uint32(W.indptr[node + 1])):
+            total += W.weights[entry] * (labels[np.uint32(W.indices[entry])] != labels[node])
+        leaving[node] = total
+
+
+@kernel
+def _fill_terms(cost: Cost, cut: Array, mass: Array, values: Array) -> None:
+    for group in range(len(values)):
+        values[group] = term(cost, cut[group], mass[group])

@@ -1,0 +1,144 @@
+"""Cut into k groups at once: embed, round, refine."""
+
+import numpy as np
+
+from ..compute import Array
+from ..compute.threads import run_each
+from ..multilevel.level import Level
+from .embedding import Embedding
+from .objectives import CUT
+from .refine import Refiner
+from .task import Task
+from . import blockmodel
+
+# A geometric graph's low eigenvectors are smooth, so a copy this coarse shows them as well.
+BASE_NODES, BASE_NODES_PER_GROUP = 2000, 30
+# Cycles stop once one gains less than this share.
+WORTHWHILE_GAIN = 2e-3
+# Under this many entries, a search takes less time than handing it to a thread.
+THREADED_ENTRIES = 5000
+# Balanced cuts have many deep local minima, so they get this many times the restarts.
+BALANCED_RESTARTS = 8
+
+
+class Start:
+    """An embedding for up to `k` groups, on a coarse copy of the graph where that serves."""
+
+    def __init__(
+        self, task: Task, k: int, rng: np.random.Generator, known: Embedding | None = None
+    ) -> None:
+        self.k = k
+        self.ladder: list[tuple[Level, Array]] = []
+        level = task.level
+        if task.effort and task.is_geometric and task.rounding not in ("sign", "median"):
+            coarsener = Refiner(task.cost(level), k, 0, rng)
+            while level.n > max(BASE_NODES, BASE_NODES_PER_GROUP * k):
+                if (clusters := coarsener.cluster(level, None)) is None:
+                    break
+                self.ladder.append((level, clusters))
+                level = level.contract(clusters)
+        self.embedding = known if known and not self.ladder else Embedding(task, level, k, rng)
+
+
+def cut_kway(task: Task, k: int, start: Start, rng: np.random.Generator) -> Array:
+    if task.effort is None:
+        return _best_roundings(task, k, start.embedding, 2, rng)[0]
+    restarts = task.effort.restarts * (BALANCED_RESTARTS if task.objective == CUT else 1)
+    if task.rounding in ("sign", "median"):
+        restarts = 1
+
+    def search(job: tuple[int, np.random.Generator]) -> Array:
+        number, own_rng = job
+        fresh = number > 0 and start.ladder
+        return _search(task, k, Start(task, k, own_rng) if fresh else start, number, own_rng)
+
+    found = run_each(search, list(enumerate([rng, *np.random.default_rng(rng.integers(2**63)).spawn(restarts - 1)])), threaded=_is_large(task.level))
+    return settle(task, _cross(task, task.level, found, rng))
+
+
+def _search(task: Task, k: int, start: Start, number: int, rng: np.random.Generator) -> Array:
+    assert task.effort
+    base = start.embedding.level
+    tries = task.effort.roundings
+    roundings = _best_roundings(task, k, start.embedding, tries, rng, first=number * tries)[:2]
+    jobs = list(zip(roundings, rng.spawn(len(roundings)), strict=True))
+    polished = run_each(lambda job: polish(task, base, *job), jobs, threaded=_is_large(base))
+    labels = _cross(task, base, polished, rng)
+    if start.ladder:
+        refiner = task.refiner(base, labels, rng)
+        for level, clusters in reversed(start.ladder):
+            labels = refiner.improve(level, labels[clusters])
+        labels = polish(task, task.level, labels, rng, cycles=task.effort.cycles // 2)
+    return labels
+
+
+def _best_roundings(
+    task: Task, k: int, embedding: Embedding, tries: int, rng: np.random.Generator, first: int = 0
+) -> list[Array]:
+    """Roundings that differ from each other, the best first."""
+    if task.rounding in ("sign", "median", "qr") or (task.rounding == "sweep" and not task.effort):
+        tries = 1
+
+    def scored(job: tuple[int, np.random.Generator]) -> tuple[tuple[float, float], Array]:
+        labels = embedding.round(task, k, *job)
+        return task.score(embedding.level, labels), labels
+
+    jobs = list(enumerate(rng.spawn(tries), first))
+    found = dict(reversed(run_each(scored, jobs, threaded=_is_large(embedding.level))))
+    return [found[score] for score in sorted(found)]
+
+
+def polish(
+    task: Task, level: Level, labels: Array, rng: np.random.Generator, *,
+    cycles: int | None = None, regroup: bool = True,
+) -> Array:  # fmt: skip
+    """V-cycles for as long as they pay. The result never scores worse than `labels`."""
+    best = task.score(level, labels)
+    if cycles is None:
+        cycles = task.effort.cycles if task.effort else 1
+    for _ in range(cycles):
+        candidate = task.refiner(level, labels, rng).cycle(level, labels, regroup=regroup)
+        before, score = best, task.score(level, candidate)
+        if score < best:
+            labels, best = candidate, score
+        if best.overload == before.overload and before.value - best.value <= WORTHWHILE_GAIN * abs(best.value):
+            break
+    return labels
+
+
+def _cross(task: Task, level: Level, found: list[Array], rng: np.random.Generator) -> Array:
+    """A knock-out: of each pair, the better takes over what is good in the other."""
+
+    def child(job: tuple[tuple[tuple[float, float], Array], tuple[tuple[float, float], Array], np.random.Generator]) -> tuple[tuple[float, float], Array]:
+        (score, better), (other_score, other), own_rng = job
+        if score == other_score:
+            return score, better
+        labels = task.refiner(level, better, own_rng).cycle(level, better, other)
+        return min((score, better), (task.score(level, labels), labels), key=lambda pair: pair[0])
+
+    if len(found) == 1:
+        return found[0]
+    ranked = [(tuple(task.score(level, labels)), labels) for labels in found]
+    while len(ranked) > 1:
+        ranked.sort(key=lambda pair: pair[0])
+        half = len(ranked) // 2
+        jobs = list(zip(ranked[:half], ranked[-half:], rng.spawn(half), strict=True))
+        ranked = run_each(child, jobs, threaded=_is_large(level)) + ranked[half:-half]
+    return ranked[0][1]
+
+
+def settle(task: Task, labels: Array) -> Array:
+    """Under the block model, put each node in its likeliest group, unless that empties one."""
+    if not task.fits_block_model or len(task.limits):
+        return labels
+    k = int(labels.max()) + 1
+    settled = blockmodel.most_probable_groups(task.level, labels, k)
+    emptied = np.bincount(settled, minlength=k) == 0
+    while emptied.any():  # each turn restores a group for good
+        settled = np.where(emptied[labels], labels, settled)
+        emptied = np.bincount(settled, minlength=k) == 0
+    return settled
+
+
+def _is_large(level: Level) -> bool:
+    return len(level.W.indices) >= THREADED_ENTRIES

@@ -1,0 +1,167 @@
+"""`partition` and `bisect`."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from ..compute.threads import own_threads
+from ..errors import InputError
+from ..graph.prepared import GraphLike, PreparedGraph, convert, detach
+from ..graph.store import will_store
+from ..graph.weights import Weight
+from ..options import Seed, check_choice, check_count, generator
+from .choose import choose_groups, rank_divisions
+from .divide import Divider, Division
+from .modularity import divide_by_modularity
+from .request import Request
+from .result import Partition
+
+
+def partition(
+    G: GraphLike,
+    k: int | Iterable[int] | None = None,
+    *,
+    method: str = "kway",
+    objective: str = "community",
+    refine: bool = True,
+    imbalance: float | None = None,
+    effort: str = "normal",
+    rounding: str | None = None,
+    weight: Weight = "weight",
+    seed: Seed = 0,
+    store_as: str | None = "spectral",
+) -> Partition:
+    """Cut `G` into exactly k non-empty groups, and write them and their scores to its nodes.
+
+    Parameters
+    ----------
+    G : NetworkX graph, sparse matrix, square array or the result of `prepare`
+    k : int, list of int or None
+        The number of groups. Of a list the best is taken, and with None k is chosen freely; the
+        runners-up are in the result's ``alternatives``.
+    method : "kway" or "recursive"
+        All groups at once, or by bisecting the group that gains most, which gives a ``tree``.
+    objective : str
+        "community" (the groups that a person would recognise), "normalized_cut", "ratio_cut",
+        "conductance", "modularity" or "cut".
+    refine : bool
+        Whether to improve the spectral cut by multilevel moves.
+    imbalance : float, optional
+        No group gets over (1 + imbalance)·ceil(n/k) nodes.
+    effort : "low", "normal", "high" or "highest"
+        More time for better cuts.
+    rounding : "kmeans", "qr" or None
+        How eigenvectors become groups. By default several ways compete.
+    weight : key, function of ``(u, v, data)``, or None
+    seed : int, NumPy generator or None
+    store_as : str or None
+        The prefix of the attributes that are written. None writes nothing.
+
+    Examples
+    --------
+    >>> G = nx.barbell_graph(4, 0)
+    >>> nxs.partition(G, 2).communities
+    [{0, 1, 2, 3}, {4, 5, 6, 7}]
+    >>> G.nodes[5]["spectral_cluster"], G.graph["spectral_cut"]
+    (1, 1.0)
+    """
+    if rounding is not None:
+        check_choice("rounding", rounding, ("kmeans", "qr"))
+    request = Request(objective, method, refine, imbalance, effort, rounding)
+    rng = generator(seed)
+    will_store(G, store_as)
+    graph = convert(G, weight)
+    divisions = _divide(graph, request, _check_counts(k, len(graph)), rng)
+    graph = detach(graph, G)
+    best, *others = (Partition(graph, request, division) for division in divisions)
+    best.alternatives = others
+    best.store(G, store_as)
+    return best
+
+
+def bisect(
+    G: GraphLike,
+    *,
+    objective: str = "community",
+    split: str = "sweep",
+    refine: bool = True,
+    imbalance: float | None = None,
+    effort: str = "normal",
+    weight: Weight = "weight",
+    seed: Seed = 0,
+    store_as: str | None = "spectral",
+) -> Partition:
+    """Cut `G` in two along its Fiedler vector, which is stored as ``spectral_fiedler``.
+
+    Parameters
+    ----------
+    split : "sweep", "sign" or "median"
+        Where to cut the vector: at the threshold that is best for the objective, at zero, or
+        into equal halves, which refinement keeps equal unless `imbalance` allows more.
+
+    The other parameters are those of `partition`. With ``objective="cut"`` and no `imbalance`,
+    the result is the exact minimum cut.
+
+    Examples
+    --------
+    >>> nxs.bisect(nx.path_graph(6)).communities
+    [{0, 1, 2}, {3, 4, 5}]
+    """
+    check_choice("split", split, ("sweep", "sign", "median"))
+    if split == "median" and imbalance is None:
+        imbalance = 0
+    request = Request(objective, "kway", refine, imbalance, effort, split)
+    rng = generator(seed)
+    will_store(G, store_as)
+    graph = convert(G, weight)
+    if len(graph) < 2:
+        raise InputError("a graph needs at least two nodes to be cut in two")
+    with own_threads():
+        divider = Divider(replace(request.task(graph), limits=request.limits(len(graph), 2)), rng)
+        division, fiedler = divider.bisect()
+    result = Partition(detach(graph, G), request, division, fiedler)
+    result.store(G, store_as)
+    return result
+
+
+def _check_counts(k: object, n: int) -> list[int] | None:
+    """The values of k to try, the largest first."""
+    if k is None:
+        return None
+    listed = isinstance(k, Iterable) and not isinstance(k, str) and getattr(k, "ndim", 1)
+    counts = {check_count("k", count, n, "the number of nodes") for count in (k if listed else [k])}  # type: ignore[attr-defined]
+    if not counts:
+        raise InputError("the list of values for k is empty")
+    return sorted(counts, reverse=True)
+
+
+@own_threads()
+def _divide(
+    graph: PreparedGraph, request: Request, counts: list[int] | None, rng: np.random.Generator
+) -> list[Division]:
+    """A division for each k, the best first."""
+    task = request.task(graph)
+    divider = Divider(task, rng, recursive=request.method == "recursive")
+
+    def divide(k: int) -> Division:
+        return divider.limited(request.limits(len(graph), k)).divide(k)
+
+    if counts and len(counts) == 1:
+        return [divide(counts[0])]
+    communities = task if request.objective == "community" else Request(effort=request.effort).task(graph)
+    if counts:
+        divisions = [divide(k) for k in counts]
+        if request.objective == "modularity":
+            return sorted(divisions, key=lambda found: task.score(task.level, found.labels).value)
+        return rank_divisions(communities, divisions)
+    if request.objective == "modularity":
+        chosen = divide_by_modularity(task, rng)
+    else:
+        chosen = choose_groups(Divider(communities, rng))
+    as_asked = request.objective in ("community", "modularity") and request.refine
+    if as_asked and request.method == "kway" and request.imbalance is None:
+        return chosen
+    counts = [int(found.labels.max()) + 1 for found in chosen[:3]]
+    by_count = {k: divide(k) for k in sorted(counts, reverse=True)}
+    return [by_count[k] for k in counts]

@@ -1,0 +1,136 @@
+"""What `partition` and `bisect` return."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from numbers import Integral
+
+import numpy as np
+
+from ..compute import Array
+from ..compute.threads import own_threads
+from ..eigen.problem import Accuracy
+from ..eigen.spectrum import eigenpairs
+from ..errors import InputError
+from ..graph.components import members
+from ..graph.prepared import PreparedGraph
+from ..options import Seed, check_count, generator
+from .divide import Divider, Division
+from .recursive import part_task
+from .request import Request
+from .scores import CutScores, number_by_size, score_labels, store_groups
+from .tree import Tree, build_tree
+
+
+class Partition:
+    """A graph's nodes in k groups, numbered from the largest down.
+
+    Attributes
+    ----------
+    k : int
+    nodes : sequence
+        In ``list(G)`` order.
+    array : array of int
+        Each node's group, in that order.
+    alternatives : list of Partition
+        Where k was chosen, the runners-up, the best first.
+    """
+
+    def __init__(
+        self, graph: PreparedGraph, request: Request, division: Division, fiedler: Array | None = None
+    ) -> None:
+        self._graph, self._request = graph, request
+        self._labels, order = number_by_size(graph, self._in_node_order(division.labels))
+        self._division = division
+        self._paths = division.paths and [division.paths[group] for group in order]
+        self._fiedler = None if fiedler is None else self._in_node_order(fiedler)
+        self.nodes: Sequence[Hashable] = graph.nodes
+        self.k = len(order)
+        self.array = self._labels.astype(np.int64)
+        self.alternatives: list[Partition] = []
+
+    def _in_node_order(self, values: Array) -> Array:
+        order = self._graph._stable_order
+        return values if order is None else values[np.argsort(order)]
+
+    def _sets(self, labels: Array) -> list[set[Hashable]]:
+        return [set(map(self.nodes.__getitem__, group.tolist())) for group in members(labels)]
+
+    @cached_property
+    def labels(self) -> dict[Hashable, int]:
+        """Each node's group."""
+        return dict(zip(self.nodes, self._labels.tolist(), strict=True))
+
+    @cached_property
+    def communities(self) -> list[set[Hashable]]:
+        """The groups as sets of nodes, as NetworkX's community functions give them."""
+        return self._sets(self._labels)
+
+    @cached_property
+    def scores(self) -> CutScores:
+        """The cut scores of the whole partition and of each group."""
+        return score_labels(self._graph, self._labels)
+
+    @cached_property
+    def fragments(self) -> list[set[Hashable]]:
+        """The small components and isolated nodes that joined a group without being tied to it."""
+        numbers = self._in_node_order(self._division.fragments) + 1
+        return [nodes for nodes in self._sets(numbers)[1:] if nodes]
+
+    @cached_property
+    def tree(self) -> Tree | None:
+        """How a recursive partition was split; None for any other."""
+        return build_tree(self._paths, self.communities) if self._paths else None
+
+    @cached_property
+    def lower_bound(self) -> float:
+        """A score that no partition into k groups can beat.
+
+        It is the sum of the k smallest eigenvalues less their error. It bounds the ratio cut if
+        that was the objective, and otherwise the normalized cut.
+        """
+        graph, normalized = self._graph, self._request.objective != "ratio_cut"
+        values, _, residuals = eigenpairs(graph, self.k, normalized, Accuracy(relative=1e-5), 0)
+        norm = 1.0 if normalized else graph._degree.max()
+        errors = (residuals + 8 * np.finfo(float).eps) * norm
+        return float(np.maximum(values - errors, 0).sum())
+
+    @own_threads()
+    def split(self, group: int, k: int = 2, *, seed: Seed = 0) -> "Partition":
+        """A new partition, in which `group` is cut into `k` and the other groups are unchanged.
+
+        It writes nothing to the graph: call `store` on it for that.
+
+        Examples
+        --------
+        >>> nxs.partition(nx.karate_club_graph(), 2).split(0).k
+        3
+        """
+        if not (isinstance(group, Integral) and 0 <= group < self.k):
+            raise InputError(f"there is no group {group!r}; the groups are 0 to {self.k - 1}")
+        order = self._graph._stable_order
+        labels = self._labels.copy() if order is None else self._labels[order]
+        nodes = np.flatnonzero(labels == group)
+        k = check_count("k", k, len(nodes), f"the size of group {group}")
+        task = self._request.task(self._graph)
+        part = replace(part_task(task, task.level.part(nodes)), rounding=None)
+        found = Divider(part, generator(seed), recursive=bool(self._paths)).divide(k)
+        labels[nodes] = np.where(found.labels == 0, group, self.k - 1 + found.labels)
+        paths = None
+        if self._paths and found.paths:
+            first, *others = (self._paths[group] + path for path in found.paths)
+            paths = [*self._paths[:group], first, *self._paths[group + 1 :], *others]
+        return Partition(self._graph, self._request, Division(labels, self._division.fragments, paths))
+
+    def store(self, G: object, store_as: str | None = "spectral") -> None:
+        """Write the groups and scores to the nodes of `G`, replacing an earlier partition's."""
+        store_groups(G, self._graph, self._labels, self.scores, store_as, self._extra_columns())
+
+    def _extra_columns(self) -> dict[str, Array]:
+        columns = {} if self._fiedler is None else {"fiedler": self._fiedler}
+        if self._paths:
+            columns["path"] = np.array(self._paths, object)[self._labels]
+        return columns
+
+    def __repr__(self) -> str:
+        return f"<Partition of {len(self.nodes)} nodes into {self.k} groups>"

@@ -1,0 +1,91 @@
+"""One partitioning job: the graph, what its shape suggests, and how candidates are judged."""
+
+import math
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..compute import Array
+from ..graph.components import Components, find_components
+from ..multilevel.level import Level
+from . import blockmodel
+from .cost import NO_LIMITS, PENALISED, QUOTIENT, Cost, Score, group_totals, score
+from .objectives import COMMUNITY, MODULARITY, Effort, Objective
+from .refine import Refiner
+
+# Degrees are even when their spread is under this share of their mean: 0.1 to 0.35 on meshes,
+# roads and neighbour graphs, and over 0.5 on most social networks.
+EVEN_DEGREES, VERY_EVEN_DEGREES = 0.5, 0.25
+# Distances, against those of a random graph with the same degrees.
+LONG_DISTANCES, VERY_LONG_DISTANCES = 1.5, 4.5
+
+
+@dataclass(frozen=True)
+class Task:
+    level: Level
+    objective: Objective
+    effort: Effort | None  # None: no refinement
+    rounding: str | None = None  # None: try several
+    limits: Array = field(default_factory=lambda: NO_LIMITS)
+
+    def on(self, nodes: Array) -> "Task":
+        """The same job on some of the nodes."""
+        if len(nodes) == self.level.n:
+            return self
+        part = self.level.part(nodes)
+        return replace(self, level=part)
+
+    @cached_property
+    def components(self) -> Components:
+        return find_components(self.level.W)
+
+    @cached_property
+    def _shape(self) -> tuple[float, float]:
+        """Of the largest component: how uneven its degrees are, and how long its distances."""
+        largest = self.components.labels == self.components.sizes.argmax()
+        degrees = self.level.W.counts()[largest].astype(float)
+        if len(degrees) == 1:
+            return 0.0, 0.0
+        branching = max(degrees @ degrees / degrees.sum() - 1, 2)
+        by_chance = math.log(len(degrees)) / math.log(branching)
+        return degrees.std() / degrees.mean(), self.components.hops[largest].mean() / by_chance
+
+    @property
+    def is_geometric(self) -> bool:
+        """Whether the graph is spread out in some space, as meshes and roads are."""
+        unevenness, length = self._shape
+        return length > (LONG_DISTANCES if unevenness < EVEN_DEGREES else VERY_LONG_DISTANCES)
+
+    @cached_property
+    def fits_block_model(self) -> bool:
+        return self.objective == COMMUNITY and not (
+            self.is_geometric or self._shape[0] < VERY_EVEN_DEGREES
+        )
+
+    def cost(self, level: Level, labels: Array | None = None) -> Cost:
+        """What refinement lowers. The block model's depends on the `labels` that it starts from."""
+        total = float(level.mass.sum())
+        if self.fits_block_model:
+            fitted = 1.0 if labels is None else blockmodel.resolution(*_cuts_and_volumes(level, labels))
+            return Cost(PENALISED, total, fitted / total, self.limits)
+        if self.objective == MODULARITY:
+            return Cost(PENALISED, total, 1 / total, self.limits)
+        kind = QUOTIENT if self.objective == COMMUNITY else self.objective.kind
+        return Cost(kind, total, 0.0, self.limits)
+
+    def score(self, level: Level, labels: Array) -> Score:
+        """Lower is better."""
+        if not self.fits_block_model:
+            return score(level, self.cost(level), labels)
+        overload = score(level, self.cost(level), labels).overload if len(self.limits) else 0
+        return Score(overload, -blockmodel.likelihood(*_cuts_and_volumes(level, labels)))
+
+    def refiner(self, level: Level, labels: Array, rng: np.random.Generator) -> Refiner:
+        # The block model ends with soft updates, which would undo what climbing had fitted.
+        climbing = self.effort.climbing if self.effort and not self.fits_block_model else 0.0
+        return Refiner(self.cost(level, labels), int(labels.max()) + 1, climbing, rng)
+
+
+def _cuts_and_volumes(level: Level, labels: Array) -> Array:
+    return group_totals(level, labels, int(labels.max()) + 1)[1][:2]

@@ -1,0 +1,77 @@
+"""Knyazev's locally optimal block preconditioned conjugate gradients.
+
+Each step finds the best vectors in the span of the current ones, their last change and their
+preconditioned residuals.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..compute import Array
+from ..compute.lanes import new_block
+from .blocks import over_slabs, project_out, ritz_pairs, squared_lengths
+from .problem import Accuracy, Pairs, Problem, Progress
+
+# Takes a block B, which it may change, and returns a block near L⁺B.
+Preconditioner = Callable[[Array], Array]
+
+
+def solve_lobpcg(
+    problem: Problem,
+    count: int,
+    accuracy: Accuracy,
+    start: Array,
+    precondition: Preconditioner,
+    most_steps: int,
+) -> Pairs | None:
+    """The `count` lowest pairs from the block of f-vectors `start`, or None if steps run out."""
+    n, width = start.shape
+    A, root = problem.operator(np.float64), problem.root
+    # Side by side: the vectors, their last change, and the new search directions.
+    basis, image = new_block(n, 3 * width, float), new_block(n, 3 * width, float)
+    loads = new_block(n, width, float)
+    progress = Progress(accuracy, np.float64)
+    directions = start
+    for _ in range(most_steps):
+        scale_rows(directions, root)
+        project_out(directions, problem.null)
+        basis[:, 2 * width :] = directions
+        A(image, basis)
+        values, mixing, gram = ritz_pairs(basis, image)
+        if len(values) < width:
+            return None
+        residuals = _advance(basis, image, loads, values[:width], _next_basis(mixing, gram, width))
+        if progress.done(values[:count], residuals[:count]):
+            return Pairs(values[:count], basis[:, :count], residuals[:count])
+        scale_rows(loads, root)
+        directions = precondition(loads)
+    return None
+
+
+def scale_rows(block: Array, factors: Array) -> None:
+    def scale(rows: slice) -> None:
+        block[rows] *= factors[rows, None]
+
+    over_slabs(scale, block)
+
+
+def _next_basis(mixing: Array, gram: Array, width: int) -> Array:
+    """The mixing for the new vectors and, orthogonal to them, for their change."""
+    vectors, others = mixing[:, :width], mixing[:, width:]
+    change = others @ np.linalg.qr(others.T @ gram[:, :width])[0]
+    return np.hstack([vectors, change, np.zeros((len(mixing), width - change.shape[1]))])
+
+
+def _advance(basis: Array, image: Array, residual: Array, values: Array, mixing: Array) -> Array:
+    """Mix the basis, fill in the new vectors' `residual`, and return its columns' lengths."""
+    width = len(values)
+    vectors = np.ascontiguousarray(mixing[:, :width])
+    stretch = vectors * values
+
+    def mix(rows: slice) -> Array:
+        np.subtract(image[rows] @ vectors, basis[rows] @ stretch, out=residual[rows])
+        basis[rows, : 2 * width] = basis[rows] @ mixing
+        return squared_lengths(residual[rows])
+
+    return np.sqrt(over_slabs(mix, basis))

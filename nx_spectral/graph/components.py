@@ -1,0 +1,56 @@
+"""Connected components, and how far apart nodes lie."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..compute import Array
+from ..compute.jit import kernel
+from .csr import Csr
+
+
+@dataclass(frozen=True)
+class Components:
+    labels: Array  # numbered in the order of their first nodes
+    sizes: Array
+    hops: Array  # each node's distance from the first node of its component
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+
+def find_components(W: Csr, groups: Array | None = None) -> Components:
+    """Traverse the graph; with `groups`, only along the edges inside each group."""
+    labels = np.full(W.n, -1, np.int32)
+    hops = np.zeros(W.n, np.int32)
+    groups = np.zeros(W.n, np.int32) if groups is None else groups
+    _breadth_first(W, groups, labels, hops, np.empty(W.n, np.int32))
+    return Components(labels, np.bincount(labels), hops)
+
+
+def members(labels: Array, count: int = 0) -> list[Array]:
+    """The nodes with each label, in order."""
+    ends = np.cumsum(np.bincount(labels, minlength=count))
+    return np.split(np.argsort(labels, kind="stable"), ends[:-1])
+
+
+@kernel
+def _breadth_first(W: Csr, groups: Array, labels: Array, hops: Array, queue: Array) -> None:
+    component = head = tail = 0
+    for root in range(len(labels)):
+        if labels[root] >= 0:
+            continue
+        labels[root] = component
+        queue[tail] = root
+        tail += 1
+        while head < tail < len(labels):  # once every node is queued, no edge can add one
+            node = queue[head]
+            head += 1
+            for entry in range(W.indptr[node], W.indptr[node + 1]):
+                neighbour = W.indices[entry]
+                if labels[neighbour] < 0 and groups[neighbour] == groups[node]:
+                    labels[neighbour] = component
+                    hops[neighbour] = hops[node] + 1
+                    queue[tail] = neighbour
+                    tail += 1
+        component += 1

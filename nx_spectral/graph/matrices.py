@@ -1,0 +1,89 @@
+"""A graph's matrices. Rows and columns are in ``list(G)`` order."""
+
+from collections.abc import Hashable
+
+import numpy as np
+from scipy import sparse
+
+from ..compute import Array
+from ..options import check_choice
+from .csr import Csr
+from .prepared import GraphLike, convert
+from .store import store
+from .weights import Weight
+
+
+def adjacency(G: GraphLike, *, weight: Weight = "weight") -> sparse.csr_array:
+    """The symmetric weight matrix W.
+
+    Examples
+    --------
+    >>> nxs.adjacency(nx.DiGraph([(0, 1), (1, 0), (1, 2)])).toarray()
+    array([[0., 2., 0.],
+           [2., 0., 1.],
+           [0., 1., 0.]])
+    """
+    graph = convert(G, weight)
+    return sparse.diags_array(graph._loops, format="csr") + graph._edges.to_scipy()
+
+
+def weighted_degree(
+    G: GraphLike, *, weight: Weight = "weight", store_as: str | None = None
+) -> dict[Hashable, float]:
+    """Each node's row sum of W, in which a self-loop counts once.
+
+    With ``store_as="spectral"`` it is also written to the nodes as ``spectral_degree``.
+
+    Examples
+    --------
+    >>> nxs.weighted_degree(nx.Graph([("a", "b"), ("b", "b")]))
+    {'a': 1.0, 'b': 2.0}
+    """
+    graph = convert(G, weight)
+    degree = graph._degree.tolist()
+    store(G, graph.nodes, store_as, {"degree": degree})
+    return dict(zip(graph.nodes, degree, strict=True))
+
+
+def laplacian(G: GraphLike, *, weight: Weight = "weight") -> sparse.csr_array:
+    """The Laplacian L = D - W.
+
+    Examples
+    --------
+    >>> nxs.laplacian(nx.path_graph(2)).toarray()
+    array([[ 1., -1.],
+           [-1.,  1.]])
+    """
+    return laplacian_of(convert(G, weight)._edges)
+
+
+def normalized_laplacian(
+    G: GraphLike, *, kind: str = "symmetric", weight: Weight = "weight"
+) -> sparse.csr_array:
+    """I - D^-1/2 W D^-1/2, or with ``kind="random_walk"`` I - D^-1 W.
+
+    An isolated node's row is zero, so that zero eigenvalues count the components.
+
+    Examples
+    --------
+    >>> nxs.normalized_laplacian(nx.path_graph(3), kind="random_walk").toarray()[1]
+    array([-0.5,  1. , -0.5])
+    """
+    check_choice("kind", kind, ("symmetric", "random_walk"))
+    graph = convert(G, weight)
+    L = laplacian_of(graph._edges)
+    if kind == "symmetric":
+        return scale_both_sides(L, graph._degree)
+    L.data /= np.repeat(graph._degree, np.diff(L.indptr))
+    return L
+
+
+def laplacian_of(W: Csr) -> sparse.csr_array:
+    return sparse.diags_array(W.row_sums(), format="csr") - W.to_scipy()
+
+
+def scale_both_sides(L: sparse.csr_array, degree: Array) -> sparse.csr_array:
+    """Turn L into D^-1/2 L D^-1/2, in place."""
+    root = np.sqrt(degree)
+    L.data /= np.repeat(root, np.diff(L.indptr)) * root[L.indices]
+    return L

@@ -1,0 +1,120 @@
+"""The checked form of a graph, which every public function starts from."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import networkx as nx
+import numpy as np
+from scipy import sparse
+
+from ..compute import Array
+from ..errors import EmptyGraphError, InputError, InputTypeError
+from .csr import Csr
+from .from_matrix import ROUNDING, asymmetry, read_matrix
+from .from_networkx import read_networkx, stable_order
+from .weights import Weight, check_weights
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PreparedGraph:
+    """An immutable snapshot of a graph's nodes and weights. Make one with `prepare`."""
+
+    nodes: Sequence[Hashable]
+    _edges: Csr
+    _loops: Array
+    _weight: Weight = "weight"
+    _stable_order: Array | None = None
+
+    @cached_property
+    def _degree(self) -> Array:
+        return self._edges.row_sums() + self._loops
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def __repr__(self) -> str:
+        edges = len(self._edges.indices) // 2 + np.count_nonzero(self._loops)
+        return f"<PreparedGraph of {len(self)} nodes and {edges} edges>"
+
+
+GraphLike: TypeAlias = "nx.Graph | sparse.sparray | sparse.spmatrix | Array | PreparedGraph"
+
+
+def prepare(G: GraphLike, *, weight: Weight = "weight") -> PreparedGraph:
+    """Convert and check a graph once, for use in many calls.
+
+    The snapshot does not follow later changes to `G`, and calls on it write nothing to `G`.
+
+    Parameters
+    ----------
+    G : NetworkX graph, SciPy sparse matrix or square NumPy array
+    weight : key, function of ``(u, v, data)``, or None
+        Where an edge's weight comes from. None counts each edge as 1.
+
+    Examples
+    --------
+    >>> snapshot = nxs.prepare(nx.karate_club_graph())
+    >>> snapshot
+    <PreparedGraph of 34 nodes and 78 edges>
+    """
+    return detach(convert(G, weight), G)
+
+
+def detach(graph: PreparedGraph, G: GraphLike) -> PreparedGraph:
+    """`graph`, on memory of its own if it was converted from a sparse matrix."""
+    if not sparse.issparse(G):
+        return graph
+    return replace(graph, _edges=Csr(*(part.copy() for part in graph._edges)))
+
+
+def convert(G: GraphLike, weight: Weight) -> PreparedGraph:
+    """Like `prepare`, but the result may share a matrix's memory."""
+    if isinstance(G, PreparedGraph):
+        if weight not in ("weight", G._weight):
+            raise InputError(f"a prepared graph's weights are fixed; pass weight={weight!r} to prepare")
+        return G
+    if not (isinstance(G, nx.Graph | np.ndarray) or sparse.issparse(G)):
+        raise InputTypeError(
+            "G must be a NetworkX graph, a SciPy sparse matrix or a square NumPy array, "
+            f"not {type(G).__name__}"
+        )
+    if isinstance(G, nx.Graph):
+        nodes, arcs = read_networkx(G, weight)
+        edges, loops = _undirected(arcs, nodes, G.is_directed())
+        graph = PreparedGraph(tuple(nodes), edges, loops, weight, stable_order(G, nodes))
+    else:
+        arcs = read_matrix(G, weight)
+        ids = range(arcs.shape[0])
+        graph = PreparedGraph(ids, *_undirected(arcs, ids, None), weight)
+    with np.errstate(over="ignore"):
+        if not np.isfinite(graph._degree.sum()):
+            raise InputError("the weights add up to more than a float can hold; scale them down")
+    return graph
+
+
+def _undirected(
+    arcs: sparse.csr_array, nodes: Sequence[Any], directed: bool | None
+) -> tuple[Csr, Array]:
+    """The edges and the loops of `arcs`, which is left as it is. If None, `directed` is found."""
+    if not nodes:
+        raise EmptyGraphError("the graph has no nodes")
+
+    def edge_at(entry: int) -> tuple[Any, Any]:
+        return nodes[np.searchsorted(arcs.indptr, entry, "right") - 1], nodes[arcs.indices[entry]]
+
+    check_weights(arcs.data, edge_at)
+    W = arcs
+    if not (W.has_canonical_format and W.data.all()):
+        # Transposing sorts the rows in linear time, and W + Wᵀ does not mind it.
+        W = W.T.tocsr()
+        W.sum_duplicates()
+        W.eliminate_zeros()
+    mismatch = asymmetry(Csr.from_scipy(W)) if directed is None else float(directed)
+    if mismatch:
+        W = W + W.T if mismatch > ROUNDING else (W + W.T) / 2
+    loops = W.diagonal()
+    if loops.any():
+        W = W - sparse.diags_array(loops)
+    return Csr.from_scipy(W), loops

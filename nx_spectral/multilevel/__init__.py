@@ -1,0 +1,1 @@
+"""Coarsening, shared by the multigrid solver and the refinement of cuts."""

@@ -1,0 +1,117 @@
+"""Gather nodes into small clusters, and shrink each cluster to a node."""
+
+import numpy as np
+
+from ..compute import Array
+from ..compute.jit import helper, kernel
+from ..graph.csr import Csr, with_room
+
+
+def aggregate(
+    W: Csr,
+    mass: Array,
+    order: Array,
+    *,
+    within: Array | None = None,
+    most_mass: float = np.inf,
+    least_density: float = 0.0,
+) -> Array:
+    """Number each node's cluster.
+
+    In the given `order`, each node that is still alone joins the neighbouring cluster with the
+    highest tie²/mass, a tie being the weight between
+    them. Clusters stay `within` one group and under `most_mass`, and a join needs
+    tie > `least_density`·mass·mass.
+    """
+    within = np.zeros(W.n, np.int32) if within is None else within
+    leaders = np.arange(W.n, dtype=np.int32)
+    _join_clusters(W, mass.copy(), order, within, most_mass, least_density, leaders)
+    return renumber(leaders)
+
+
+def renumber(labels: Array) -> Array:
+    """Close the gaps between labels, and keep their order."""
+    used = np.zeros(labels.max() + 1, np.int32)
+    used[labels] = 1
+    return (np.cumsum(used, dtype=np.int32) - 1).take(labels)
+
+
+def contract(W: Csr, clusters: Array) -> Csr:
+    """The graph between clusters. Parallel edges add, and edges inside a cluster go."""
+    count = int(clusters.max()) + 1
+    coarse = with_room(count, min(len(W.indices), count * count) + 1)
+    _add_up_rows(W, clusters, coarse)
+    return coarse.trimmed()
+
+
+@helper
+def add_ties(W: Csr, node: int, labels: Array, tie: Array, seen: Array, count: int) -> int:
+    """Add `node`'s edges to `tie` by label, and list the new labels in `seen[count:]`.
+
+    Returns the new count. The caller sets `tie` back to zero; `seen` has a spare place.
+    """
+    for entry in range(W.indptr[node], W.indptr[node + 1]):
+        label = np.uint32(labels[np.uint32(W.indices[entry])])
+        # Writing always and counting sometimes avoids a branch that cannot be predicted.
+        seen[count] = label
+        count += tie[label] == 0
+        tie[label] += W.weights[entry]
+    return count
+
+
+@kernel
+def _join_clusters(
+    W: Csr,
+    mass: Array,
+    order: Array,
+    within: Array,
+    most_mass: float,
+    least_density: float,
+    leaders: Array,
+) -> None:
+    n = len(leaders)
+    tie, seen, joined = np.zeros(n), np.zeros(n + 1, np.int32), np.zeros(n, np.int32)
+    for node in order:
+        if joined[node]:
+            continue
+        best, best_rating = node, 0.0
+        for place in range(add_ties(W, node, leaders, tie, seen, 0)):
+            other = seen[place]
+            rating = tie[other] * (tie[other] / mass[other])
+            if (
+                rating > best_rating
+                and within[other] == within[node]
+                and mass[node] + mass[other] <= most_mass
+                and tie[other] > least_density * mass[node] * mass[other]
+            ):
+                best, best_rating = other, rating
+            tie[other] = 0
+        if best != node:
+            leaders[node] = best
+            mass[best] += mass[node]
+            joined[best] = 1
+
+
+@kernel
+def _add_up_rows(W: Csr, clusters: Array, coarse: Csr) -> None:
+    count = len(coarse.indptr) - 1
+    # Each cluster's members as a linked list, shifted by one so that 0 ends it.
+    first, after = np.zeros(count, np.int32), np.zeros(len(clusters), np.int32)
+    for node in range(len(clusters) - 1, -1, -1):
+        after[node] = first[clusters[node]]
+        first[clusters[node]] = node + 1
+    tie, seen = np.zeros(count), np.zeros(count + 1, np.int32)
+    filled = 0
+    for cluster in range(count):
+        neighbours = 0
+        member = first[cluster]
+        while member:
+            neighbours = add_ties(W, member - 1, clusters, tie, seen, neighbours)
+            member = after[member - 1]
+        for place in range(neighbours):
+            other = seen[place]
+            coarse.indices[filled] = other
+            coarse.weights[filled] = tie[other]
+            filled += other != cluster
+            tie[other] = 0
+        coarse.indptr[cluster + 1] = filled
