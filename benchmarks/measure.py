@@ -44,7 +44,7 @@ class Table:
 
     def __init__(self, title, *columns):
         self.columns = columns
-        self.rows = []
+        self.rows, self.note = [], ""
         print(f"\n### {title}\n")
         self._print(columns)
         print("|" + "---|" * len(columns))
@@ -62,12 +62,36 @@ class Table:
             values = [value for value in values if math.isfinite(value)]
             cells.append(mean(values) if values else "")
         self._print(cells)
+        if self.note:
+            print(f"\n{self.note}")
 
     @staticmethod
     def _print(cells):
         def show(cell):
             if isinstance(cell, float):
-                return f"{cell:.3g}" if math.isfinite(cell) else "-"
+                return (
+                    "-"
+                    if not math.isfinite(cell)
+                    else f"{cell:.0f}"
+                    if cell >= 100
+                    else f"{cell:#.3g}"
+                )
             return str(cell)
 
         print("| " + " | ".join(map(show, cells)) + " |", flush=True)
+
+
+def fastest(jobs, cap):
+    """The name and seconds of the fastest job, or `cap` seconds if none ends in that time.
+
+    A job is stopped once it cannot win. A short one is timed again, warm.
+    """
+    best, seconds = None, cap
+    for name, job in jobs.items():
+        # The margin allows for a first run's page faults and imports.
+        took = capped(job, min(cap, 1.3 * seconds + 0.3), repeats=1)[0]
+        if took < REPEAT_SECONDS:
+            took = min(took, capped(job, cap)[0])
+        if took < seconds:
+            best, seconds = name, took
+    return best or "none in time", seconds

@@ -7,7 +7,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from ._public import *  # noqa: F403
+    from .cuts.partitioning import bisect as bisect
+    from .cuts.partitioning import partition as partition
+    from .cuts.result import Partition as Partition
+    from .cuts.scores import CutScores as CutScores
+    from .cuts.scores import cut_scores as cut_scores
+    from .cuts.tree import Tree as Tree
+    from .eigen.spectrum import Spectrum as Spectrum
+    from .eigen.spectrum import fiedler_vector as fiedler_vector
+    from .eigen.spectrum import spectrum as spectrum
+    from .errors import ConvergenceError as ConvergenceError
+    from .errors import EmptyGraphError as EmptyGraphError
+    from .errors import InputError as InputError
+    from .errors import InputTypeError as InputTypeError
+    from .graph.matrices import adjacency as adjacency
+    from .graph.matrices import laplacian as laplacian
+    from .graph.matrices import normalized_laplacian as normalized_laplacian
+    from .graph.matrices import weighted_degree as weighted_degree
+    from .graph.prepared import PreparedGraph as PreparedGraph
+    from .graph.prepared import prepare as prepare
+    from .io.gexf_writer import write_gexf as write_gexf
 
 __version__ = "0.1.0"
 

@@ -4,8 +4,8 @@ LLVM maps the vector to whatever registers the processor has. Numba's own vector
 such a row in memory, which makes the block product several times as slow.
 """
 
-# Numba matches an overload's signature to its implementation's, annotations included.
-# mypy: allow-untyped-defs
+# An intrinsic's arguments are Numba types as it compiles and values as it runs: untypable.
+# mypy: ignore-errors
 
 import operator
 

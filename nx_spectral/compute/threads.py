@@ -61,7 +61,10 @@ def own_threads() -> Iterator[None]:
     shop = _workshop
     with shop.lock:
         if not shop.calls:
-            shop.cleanup.enter_context(_blas().limit(limits=1))
+            # Only the thread that set the limit can lift it, and this call may not be the last.
+            keeper = shop.cleanup.enter_context(ThreadPoolExecutor(1))
+            limit = keeper.submit(_blas().limit, limits=1).result()
+            shop.cleanup.callback(keeper.submit, limit.restore_original_limits)
             shop.helpers = thread_count() - 1
             shop.pool = shop.cleanup.enter_context(ThreadPoolExecutor(max(1, shop.helpers)))
         shop.calls += 1

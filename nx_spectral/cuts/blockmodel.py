@@ -5,8 +5,10 @@ has its own ω, and all pairs of different groups share one.
 """
 
 import math
+from functools import partial
 
 import numpy as np
+from scipy import special
 
 from ..compute import Array
 from ..compute.jit import kernel
@@ -21,7 +23,7 @@ from .cost import group_totals
 EDGE_TRUST = 0.7
 # Beliefs keep this share of their last value, which stops neighbours from swapping for ever.
 DAMPING = 0.3
-BELIEF_STEPS = 10
+BELIEF_STEPS = 8
 # Beliefs take n·k numbers. With more groups than this, each is small and clear without them.
 MOST_SOFT_GROUPS = 64
 
@@ -49,19 +51,33 @@ def _shares(cut: Array, volume: Array) -> tuple[Array, Array]:
     return np.append(volume - cut, cut.sum()) / total, np.append(chance, 1 - chance.sum())
 
 
-def effective_edges(W: Csr) -> float:
-    """How many equal edges carry as much evidence: the perplexity of the weights."""
-    if W.weights.min() == W.weights.max():
-        return len(W.weights) / 2
-    shares = W.weights / W.weights.sum()
-    return math.exp(-shares @ np.log(np.maximum(shares, 1e-300))) / 2
+class Compression:
+    """The nats that groups save in describing a graph, less what it takes to name them."""
+
+    def __init__(self, W: Csr) -> None:
+        self.unweighted = W.weights.min() == W.weights.max()
+        self.edges = len(W.weights) / 2
+        if not self.unweighted:
+            # As many equal edges as carry the same evidence: the perplexity of the weights.
+            self.edges = math.exp(special.entr(W.weights / W.weights.sum()).sum()) / 2
+
+    def __call__(self, level: Level, labels: Array) -> float:
+        cut, volume, size = group_totals(level, labels, int(labels.max()) + 1)[1]
+        n, k = size.sum(), len(size)
+        naming = n * special.entr(size / n).sum() + (k - 1) * math.log(n * max(self.edges, 1)) / 2
+        saved = self.edges * likelihood(cut, volume) - naming
+        if self.unweighted:
+            pairs, all_pairs = size * (size - 1) / 2, n * (n - 1) / 2
+            edges = self.edges * _shares(cut, volume)[0]
+            saved += _saturation(edges, np.append(pairs, all_pairs - pairs.sum()))
+            saved -= _saturation(self.edges, all_pairs)
+        return float(saved)
 
 
-def compression(cut: Array, volume: Array, size: Array, edges: float) -> float:
-    """The nats that the groups save in describing the graph, less what it takes to name them."""
-    n, k = size.sum(), len(size)
-    naming = -size @ np.log(size / n) + (k - 1) * math.log(n * max(edges, 1)) / 2
-    return edges * likelihood(cut, volume) - float(naming)
+def _saturation(edges: Array | float, pairs: Array) -> float:
+    """What a Poisson model misses as a block fills up: no pair is tied twice."""
+    edges = np.clip(edges, 0, pairs)
+    return float(np.sum(edges + special.xlogy(pairs - edges, 1 - edges / np.maximum(pairs, 1))))
 
 
 def most_probable_groups(level: Level, labels: Array, k: int) -> Array:
@@ -72,48 +88,39 @@ def most_probable_groups(level: Level, labels: Array, k: int) -> Array:
     if k > MOST_SOFT_GROUPS:
         return labels
     unit = level.W.weights.mean()
-    product = BlockProduct(level.W, np.float32)
-    beliefs, messages, field = (new_block(level.n, block_width(k, np.float32), np.float32) for _ in range(3))
-    beliefs[np.arange(level.n), labels] = 1
-    trust = np.full(1, EDGE_TRUST / unit, np.float32)
     degree, labels = level.mass / unit, labels.copy()
-    cut, volume, size = group_totals(level, labels, k)[1]
-    edges = degree.sum()
+    cut, volume, _ = group_totals(level, labels, k)[1] / unit
+    total = volume.sum()
     seen, expected = _shares(cut, volume)
-    rates = (seen * edges + 1) / (expected * edges + 1)
-    contrast = np.maximum(rates[:-1] / rates[-1] - 1, 0)
-    totals = np.array([volume / unit, size])
+    rates = (seen * total + 1) / (expected * total + 1)
+    between, inside = rates[-1], np.maximum(rates[:-1], rates[-1])
+    attraction = EDGE_TRUST * np.log(inside / between) / unit
+
+    product = BlockProduct(level.W, np.float32)
+    width = block_width(k, np.float32)
+    beliefs, ties = new_block(level.n, width, np.float32), new_block(level.n, width, np.float32)
+    beliefs[np.arange(level.n), labels] = 1
     for _ in range(BELIEF_STEPS):
-        run_spans(lambda *span: _send(beliefs, contrast, messages, *span), product.bounds)
-        product(field, trust, messages)
-        crowding = EDGE_TRUST * rates[-1] * contrast * totals[0] / edges
-        terms = np.array([crowding, np.log(totals[1] + 1e-9)])
-        totals = sum(
-            run_spans(
-                lambda *span, terms=terms: _believe(field, degree, terms, beliefs, labels, *span),
-                product.bounds,
-            )
-        )
+        product(ties, np.ones(1, np.float32), beliefs)
+        crowding = EDGE_TRUST * (inside - between) * volume / total
+        model = np.array([attraction, crowding, np.log(volume + 1e-9)])
+        believe = partial(_believe, ties, degree, model, beliefs, labels)
+        volume = sum(run_spans(believe, product.bounds))
     return labels
 
 
 @kernel
-def _send(beliefs: Array, contrast: Array, messages: Array, start: int, stop: int) -> None:
-    for node in range(start, stop):
-        for group in range(len(contrast)):
-            messages[node, group] = math.log(1 + beliefs[node, group] * contrast[group])
-
-
-@kernel
 def _believe(
-    field: Array, degree: Array, terms: Array, beliefs: Array, labels: Array, start: int, stop: int
+    ties: Array, degree: Array, model: Array, beliefs: Array, labels: Array, start: int, stop: int
 ) -> Array:
-    k = terms.shape[1]
-    totals, odds = np.zeros((2, k)), np.zeros(k)
+    """Log-odds = attraction·tie - crowding·degree + prior. Returns the groups' new volumes."""
+    k = model.shape[1]
+    volume, odds = np.zeros(k), np.zeros(k)
     for node in range(start, stop):
         top, total = -np.inf, 0.0
         for group in range(k):
-            odds[group] = field[node, group] - degree[node] * terms[0, group] + terms[1, group]
+            odds[group] = model[0, group] * ties[node, group] - model[1, group] * degree[node]
+            odds[group] += model[2, group]
             top = max(top, odds[group])
         for group in range(k):
             odds[group] = math.exp(odds[group] - top)
@@ -122,9 +129,8 @@ def _believe(
         for group in range(k):
             belief = DAMPING * beliefs[node, group] + (1 - DAMPING) * odds[group] / total
             beliefs[node, group] = belief
-            totals[0, group] += belief * degree[node]
-            totals[1, group] += belief
+            volume[group] += belief * degree[node]
             if beliefs[node, group] > beliefs[node, best]:
                 best = group
         labels[node] = best
-    return totals
+    return volume

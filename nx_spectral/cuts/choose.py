@@ -4,14 +4,14 @@ In a geometric graph, a wide gap in the spectrum decides. Otherwise the candidat
 spectrum and from modularity with k left free, are ranked by how far they compress the graph.
 """
 
-
 import numpy as np
 
 from ..compute import Array
 from ..eigen.solve import lowest_pairs
 from ..multilevel.level import Level
 from . import blockmodel
-from .cost import PENALISED, Cost, group_totals
+from .blockmodel import Compression
+from .cost import PENALISED, Cost, cuts_and_volumes
 from .divide import Divider, Division
 from .embedding import FOR_COMMUNITIES
 from .kway import settle
@@ -26,10 +26,10 @@ WINDOW = 12
 WIDE_GAP = 4.5
 # Without a k, a component is a fragment if it would be one among this many groups.
 FRAGMENT_K = 8
-# A random graph's second eigenvalue strays past the edge of its bulk by a few times n^-2/3.
-STRAY = 1.0
 # The merge path is sampled at values of k this far apart.
 PATH_STEP = 0.85
+# The resolution rises, at least twofold each time, while the groups get better.
+RESOLUTIONS = 4
 MOST_CANDIDATES = 5
 
 
@@ -45,13 +45,13 @@ def choose_groups(divider: Divider) -> list[Division]:
         return [divider.divide(k) for k in gaps]
 
     outliers = _count_outliers(core, divider.rng)
-    candidates = _by_modularity(core, divider.rng)
+    compression = Compression(core.level.W)
+    candidates = _by_modularity(core, compression, divider.rng)
     if max(1, len(core.components) - 1) < outliers < WINDOW:
         candidates.append(Divider(core, divider.rng).divide(outliers).labels)
-    edges = blockmodel.effective_edges(core.level.W)
-    ranked = rank(core.level, candidates, edges)
+    ranked = _rank(core.level, candidates, compression)
     whole = core.components.labels
-    if not ranked or (outliers <= 1 and _compression(core.level, ranked[0], edges) <= 0):
+    if not ranked or (outliers <= 1 and compression(core.level, ranked[0]) <= 0):
         ranked = [whole, *(labels for labels in ranked if labels.max() != whole.max())]
     counts = [int(labels.max()) + 1 for labels in ranked[:MOST_CANDIDATES]]
     return [
@@ -65,21 +65,17 @@ def rank_divisions(task: Task, divisions: list[Division]) -> list[Division]:
     level = task.level
     if not len(level.W.indices):
         return divisions[::-1]
-    edges = blockmodel.effective_edges(level.W)
-    return sorted(divisions, key=lambda found: -_compression(level, found.labels, edges))
+    compression = Compression(level.W)
+    return sorted(divisions, key=lambda found: -compression(level, found.labels))
 
 
-def rank(level: Level, candidates: list[Array], edges: float) -> list[Array]:
+def _rank(level: Level, candidates: list[Array], compression: Compression) -> list[Array]:
     """The best candidate for each k above 1, the one that compresses most first."""
     best: dict[int, Array] = {}
-    for labels in sorted(candidates, key=lambda labels: -_compression(level, labels, edges)):
+    for labels in sorted(candidates, key=lambda labels: -compression(level, labels)):
         best.setdefault(int(labels.max()) + 1, labels)
     best.pop(1, None)
     return list(best.values())
-
-
-def _compression(level: Level, labels: Array, edges: float) -> float:
-    return blockmodel.compression(*group_totals(level, labels, int(labels.max()) + 1)[1], edges)
 
 
 def _wide_gaps(divider: Divider, plan: Plan) -> list[int]:
@@ -106,24 +102,34 @@ def _count_outliers(core: Task, rng: np.random.Generator) -> int:
     if branching <= 1 or len(core.components) >= WINDOW:
         return len(core.components)
     tau, count = branching - 1, min(WINDOW, pattern.n)
-    values = lowest_pairs(pattern, degree + tau, count, core.components, FOR_COMMUNITIES, rng, tau).values
-    edge = (1 + STRAY * pattern.n ** (-2 / 3)) / np.sqrt(branching)
+    values = lowest_pairs(
+        pattern, degree + tau, count, core.components, FOR_COMMUNITIES, rng, tau
+    ).values
+    edge = (1 + _stray(pattern.n)) / np.sqrt(branching)
     return int(np.count_nonzero(1 - values > edge))
 
 
-def _by_modularity(core: Task, rng: np.random.Generator) -> list[Array]:
+def _stray(n: int) -> float:
+    """How far a random graph's second eigenvalue can pass the edge of its bulk.
+
+    The n^-2/3 is Tracy and Widom's law; the factor is the envelope of simulated graphs.
+    """
+    return float((np.log(n) - 4.5) / 3 * n ** (-2 / 3))
+
+
+def _by_modularity(core: Task, compression: Compression, rng: np.random.Generator) -> list[Array]:
     """Free-k partitions at the plain and at fitted resolutions, and the best of their merges."""
     level, total = core.level, float(core.level.mass.sum())
-    edges = blockmodel.effective_edges(level.W)
     effort = core.effort and core.effort._replace(cycles=(core.effort.cycles + 1) // 2)
     found, resolution = [], 1.0
-    for _ in range(3):
+    for _ in range(RESOLUTIONS):
         cost = Cost(PENALISED, total, resolution / total)
         found.append(maximise_modularity(level, cost, effort, rng))
-        before, resolution = resolution, core_resolution(level, found[-1])
-        if 0.8 < resolution / before < 1.25:
+        fitted = blockmodel.resolution(*cuts_and_volumes(level, found[-1]))
+        if fitted < resolution or (_rank(level, found, compression) or found)[0] is not found[-1]:
             break
-    finest = (rank(level, found, edges) or found)[0]
+        resolution = max(fitted, 2 * resolution)
+    finest = (_rank(level, found, compression) or found)[0]
 
     path, merged, groups = [], np.arange(finest.max() + 1, dtype=np.int32), level.contract(finest)
     quotient = groups
@@ -133,11 +139,7 @@ def _by_modularity(core: Task, rng: np.random.Generator) -> list[Array]:
             break
         merged, quotient = step[merged], quotient.contract(step)
         path.append(merged)
-    for merged in rank(groups, path, edges)[:2]:
+    for merged in _rank(groups, path, compression)[:2]:
         labels = merged[finest]
         found.append(core.refiner(level, labels, rng).improve(level, labels))
     return [settle(core, labels) for labels in found]
-
-
-def core_resolution(level: Level, labels: Array) -> float:
-    return blockmodel.resolution(*group_totals(level, labels, int(labels.max()) + 1)[1][:2])

@@ -71,6 +71,10 @@ def group_totals(level: Level, labels: Array, k: int) -> tuple[Array, Array]:
     return level.outer - leaving, totals
 
 
+def cuts_and_volumes(level: Level, labels: Array) -> Array:
+    return group_totals(level, labels, int(labels.max()) + 1)[1][:2]
+
+
 def leaving_weight(W: Csr, labels: Array) -> Array:
     """The weight of each node's edges to other groups."""
     leaving = np.empty(W.n)

@@ -1,5 +1,6 @@
 """From a task to labels: set whole components aside, cut the rest, and put them together."""
 
+from copy import deepcopy
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from .objectives import CUT, MODULARITY
 from .pieces import Plan, place_whole_components, plan_components
 from .recursive import cut_recursively, even_paths
 from .task import Task
+
+SMALL_NODES = 2000
 
 
 class Division(NamedTuple):
@@ -44,18 +47,29 @@ class Divider:
         """The task on the components that are cut."""
         key = plan.to_cut.tobytes()
         if key not in self._cores:
-            self._cores[key] = self.task.on(np.flatnonzero(plan.to_cut[self.task.components.labels]))
+            self._cores[key] = self.task.on(
+                np.flatnonzero(plan.to_cut[self.task.components.labels])
+            )
         return self._cores[key]
 
     def start(self, plan: Plan) -> Start:
         key = plan.to_cut.tobytes()
         if key not in self._starts or self._starts[key].k < plan.k:
-            self._starts[key] = Start(self.core(plan), plan.k, self.rng)
+            self._starts[key] = Start.first(self.core(plan), plan.k, self.rng)
         return self._starts[key]
 
     def divide(self, k: int) -> Division:
-        plan = plan_components(self.task, k)
-        return self.complete(plan, k, *self._cut(plan))
+        task, plan = self.task, plan_components(self.task, k)
+        # Refining one step, a split or the core, can spoil the next. On a small graph that can
+        # outweigh what refinement gains, so the unrefined division competes.
+        stepwise = self.recursive or (task.objective == MODULARITY and not plan.to_cut.all())
+        if not (
+            stepwise and task.effort and not task.fits_block_model and task.level.n <= SMALL_NODES
+        ):
+            return self.complete(plan, k, *self._cut(plan))
+        plain = Divider(replace(task, effort=None), deepcopy(self.rng), recursive=self.recursive)
+        rivals = self.complete(plan, k, *self._cut(plan)), plain.divide(k)
+        return min(rivals, key=lambda found: task.score(task.level, found.labels))
 
     def bisect(self) -> tuple[Division, Array]:
         """The division in two, and the vector that was cut: zero on what was set aside."""
@@ -70,7 +84,7 @@ class Divider:
             core = self.core(plan)
             embedding = Embedding(core, core.level, 2, self.rng, FOR_STORING)
             vector[plan.to_cut[task.components.labels]] = embedding.fiedler
-            self._starts[plan.to_cut.tobytes()] = Start(core, 2, self.rng, embedding)
+            self._starts[plan.to_cut.tobytes()] = Start.first(core, 2, self.rng, embedding)
             division = self.divide(2)
         return division, vector
 

@@ -28,7 +28,12 @@ class Embedding:
     """The lowest eigenvectors of `level`, which is the task's graph or a coarse copy of it."""
 
     def __init__(
-        self, task: Task, level: Level, k: int, rng: np.random.Generator, accuracy: Accuracy | None = None
+        self,
+        task: Task,
+        level: Level,
+        k: int,
+        rng: np.random.Generator,
+        accuracy: Accuracy | None = None,
     ) -> None:
         self.level = level
         components = task.components if level is task.level else find_components(level.W)

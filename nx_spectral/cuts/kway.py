@@ -1,15 +1,18 @@
 """Cut into k groups at once: embed, round, refine."""
 
+from dataclasses import dataclass, field
+
 import numpy as np
 
 from ..compute import Array
 from ..compute.threads import run_each
 from ..multilevel.level import Level
+from . import blockmodel
+from .cost import Score
 from .embedding import Embedding
 from .objectives import CUT
 from .refine import Refiner
 from .task import Task
-from . import blockmodel
 
 # A geometric graph's low eigenvectors are smooth, so a copy this coarse shows them as well.
 BASE_NODES, BASE_NODES_PER_GROUP = 2000, 30
@@ -19,40 +22,63 @@ WORTHWHILE_GAIN = 2e-3
 THREADED_ENTRIES = 5000
 # Balanced cuts have many deep local minima, so they get this many times the restarts.
 BALANCED_RESTARTS = 8
+# Where the caller names the threshold, no other start competes.
+FIXED_SPLITS = ("sign", "median")
+
+
+@dataclass(order=True)
+class Scored:
+    score: Score
+    labels: Array = field(compare=False)
 
 
 class Start:
-    """An embedding for up to `k` groups, on a coarse copy of the graph where that serves."""
+    """An embedding for up to `k` groups, on a copy of the graph coarsened to `most_nodes`."""
 
     def __init__(
-        self, task: Task, k: int, rng: np.random.Generator, known: Embedding | None = None
+        self,
+        task: Task,
+        k: int,
+        most_nodes: int,
+        rng: np.random.Generator,
+        known: Embedding | None = None,
     ) -> None:
         self.k = k
         self.ladder: list[tuple[Level, Array]] = []
         level = task.level
-        if task.effort and task.is_geometric and task.rounding not in ("sign", "median"):
-            coarsener = Refiner(task.cost(level), k, 0, rng)
-            while level.n > max(BASE_NODES, BASE_NODES_PER_GROUP * k):
-                if (clusters := coarsener.cluster(level, None)) is None:
-                    break
-                self.ladder.append((level, clusters))
-                level = level.contract(clusters)
+        coarsener = Refiner(task.cost(level), k, 0, rng)
+        while level.n > most_nodes and (clusters := coarsener.cluster(level, None)) is not None:
+            self.ladder.append((level, clusters))
+            level = level.contract(clusters)
         self.embedding = known if known and not self.ladder else Embedding(task, level, k, rng)
+
+    @classmethod
+    def first(
+        cls, task: Task, k: int, rng: np.random.Generator, known: Embedding | None = None
+    ) -> "Start":
+        """On the graph itself, unless a coarse copy serves as well."""
+        coarse = task.effort and task.is_geometric and task.rounding not in FIXED_SPLITS
+        most_nodes = max(BASE_NODES, BASE_NODES_PER_GROUP * k) if coarse else task.level.n
+        return cls(task, k, most_nodes, rng, known)
 
 
 def cut_kway(task: Task, k: int, start: Start, rng: np.random.Generator) -> Array:
     if task.effort is None:
         return _best_roundings(task, k, start.embedding, 2, rng)[0]
     restarts = task.effort.restarts * (BALANCED_RESTARTS if task.objective == CUT else 1)
-    if task.rounding in ("sign", "median"):
+    if task.rounding in FIXED_SPLITS:
         restarts = 1
 
     def search(job: tuple[int, np.random.Generator]) -> Array:
         number, own_rng = job
-        fresh = number > 0 and start.ladder
-        return _search(task, k, Start(task, k, own_rng) if fresh else start, number, own_rng)
+        # Each restart sees the graph through a coarsening of its own.
+        most_nodes = BASE_NODES_PER_GROUP * k * 2 ** (number % 4)
+        return _search(
+            task, k, Start(task, k, most_nodes, own_rng) if number else start, number, own_rng
+        )
 
-    found = run_each(search, list(enumerate([rng, *np.random.default_rng(rng.integers(2**63)).spawn(restarts - 1)])), threaded=_is_large(task.level))
+    rngs = [rng, *np.random.default_rng(rng.integers(2**63)).spawn(restarts - 1)]
+    found = run_each(search, list(enumerate(rngs)), threaded=_is_large(task.level))
     return settle(task, _cross(task, task.level, found, rng))
 
 
@@ -76,10 +102,10 @@ def _best_roundings(
     task: Task, k: int, embedding: Embedding, tries: int, rng: np.random.Generator, first: int = 0
 ) -> list[Array]:
     """Roundings that differ from each other, the best first."""
-    if task.rounding in ("sign", "median", "qr") or (task.rounding == "sweep" and not task.effort):
+    if task.rounding in (*FIXED_SPLITS, "qr") or (task.rounding == "sweep" and not task.effort):
         tries = 1
 
-    def scored(job: tuple[int, np.random.Generator]) -> tuple[tuple[float, float], Array]:
+    def scored(job: tuple[int, np.random.Generator]) -> tuple[Score, Array]:
         labels = embedding.round(task, k, *job)
         return task.score(embedding.level, labels), labels
 
@@ -101,7 +127,9 @@ def polish(
         before, score = best, task.score(level, candidate)
         if score < best:
             labels, best = candidate, score
-        if best.overload == before.overload and before.value - best.value <= WORTHWHILE_GAIN * abs(best.value):
+        if best.overload == before.overload and before.value - best.value <= WORTHWHILE_GAIN * abs(
+            best.value
+        ):
             break
     return labels
 
@@ -109,22 +137,23 @@ def polish(
 def _cross(task: Task, level: Level, found: list[Array], rng: np.random.Generator) -> Array:
     """A knock-out: of each pair, the better takes over what is good in the other."""
 
-    def child(job: tuple[tuple[tuple[float, float], Array], tuple[tuple[float, float], Array], np.random.Generator]) -> tuple[tuple[float, float], Array]:
-        (score, better), (other_score, other), own_rng = job
-        if score == other_score:
-            return score, better
-        labels = task.refiner(level, better, own_rng).cycle(level, better, other)
-        return min((score, better), (task.score(level, labels), labels), key=lambda pair: pair[0])
+    def judge(labels: Array) -> Scored:
+        return Scored(task.score(level, labels), labels)
+
+    def child(job: tuple[Scored, Scored, np.random.Generator]) -> Scored:
+        better, other, own_rng = job
+        if better.score == other.score:
+            return better
+        refiner = task.refiner(level, better.labels, own_rng)
+        return min(better, judge(refiner.cycle(level, better.labels, other.labels)))
 
     if len(found) == 1:
         return found[0]
-    ranked = [(tuple(task.score(level, labels)), labels) for labels in found]
-    while len(ranked) > 1:
-        ranked.sort(key=lambda pair: pair[0])
-        half = len(ranked) // 2
+    ranked = sorted(map(judge, found))
+    while half := len(ranked) // 2:
         jobs = list(zip(ranked[:half], ranked[-half:], rng.spawn(half), strict=True))
-        ranked = run_each(child, jobs, threaded=_is_large(level)) + ranked[half:-half]
-    return ranked[0][1]
+        ranked = sorted(run_each(child, jobs, threaded=_is_large(level)) + ranked[half:-half])
+    return ranked[0].labels
 
 
 def settle(task: Task, labels: Array) -> Array:

@@ -38,7 +38,7 @@ def _leader(leaders: Array, node: int) -> int:
 
 @kernel
 def _join_inseparable(W: Csr, degree: Array, lightest: float, heap: Heap, leaders: Array) -> None:
-    """Visit the node most tied to those visited. That tie bounds every cut through its last edge."""
+    """Visit the node most tied to those visited. That tie bounds any cut of its last edge."""
     n = len(leaders)
     tie, visited, paired = np.zeros(n), np.zeros(n, np.int32), np.zeros(n, np.int32)
     set_key(heap, 0, 0.0)

@@ -33,7 +33,9 @@ def open_books(level: Level, labels: Array, k: int) -> Groups:
     inside, (cut, mass, size) = group_totals(level, labels, k)
     spare = np.array([size.argmin()])
     scratch = np.zeros(k), np.zeros(k + 1, np.int32)
-    return Groups(labels, cut, mass, size, spare, inside, labels.copy(), np.zeros(level.n), *scratch)
+    return Groups(
+        labels, cut, mass, size, spare, inside, labels.copy(), np.zeros(level.n), *scratch
+    )
 
 
 @helper

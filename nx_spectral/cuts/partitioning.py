@@ -129,7 +129,7 @@ def _check_counts(k: object, n: int) -> list[int] | None:
     """The values of k to try, the largest first."""
     if k is None:
         return None
-    listed = isinstance(k, Iterable) and not isinstance(k, str) and getattr(k, "ndim", 1)
+    listed = isinstance(k, Iterable) and not isinstance(k, str) and getattr(k, "ndim", 1) > 0
     counts = {check_count("k", count, n, "the number of nodes") for count in (k if listed else [k])}  # type: ignore[attr-defined]
     if not counts:
         raise InputError("the list of values for k is empty")
@@ -149,7 +149,9 @@ def _divide(
 
     if counts and len(counts) == 1:
         return [divide(counts[0])]
-    communities = task if request.objective == "community" else Request(effort=request.effort).task(graph)
+    communities = (
+        task if request.objective == "community" else Request(effort=request.effort).task(graph)
+    )
     if counts:
         divisions = [divide(k) for k in counts]
         if request.objective == "modularity":

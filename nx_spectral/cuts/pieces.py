@@ -9,9 +9,10 @@ from ..compute import Array
 from .objectives import COMMUNITY
 from .task import Task
 
-# A component under this share of an average group of the larger ones is a fragment. In a
-# geometric graph a gap is strong evidence, so smaller components count as groups.
-FRAGMENT_SHARE, GEOMETRIC_FRAGMENT_SHARE = 0.25, 0.05
+# A component under this share of an average group of the larger ones is a fragment.
+FRAGMENT_SHARE = 0.25
+# In a geometric graph a gap is strong evidence, so it must also be this far under the largest.
+GEOMETRIC_FRAGMENT_SHARE = 0.04
 
 
 class Plan(NamedTuple):
@@ -33,8 +34,8 @@ def plan_components(task: Task, k: int) -> Plan:
         limit = task.limits.max()
         to_cut |= sizes > limit
         needed = min(k, int(np.ceil(sizes[to_cut] / limit).sum()))
-    left = k - np.count_nonzero(major & ~to_cut)
-    return Plan(to_cut, fragments & ~to_cut, int(max(left, needed)) if to_cut.any() else 0)
+    left = k - int(np.count_nonzero(major & ~to_cut))
+    return Plan(to_cut, fragments & ~to_cut, max(left, needed) if to_cut.any() else 0)
 
 
 def find_fragments(task: Task, k: int) -> Array:
@@ -42,8 +43,10 @@ def find_fragments(task: Task, k: int) -> Array:
     order = np.argsort(-sizes, kind="stable")
     ranked = sizes[order]
     larger = np.cumsum(ranked) - ranked
-    share = GEOMETRIC_FRAGMENT_SHARE if task.is_geometric else FRAGMENT_SHARE
-    small = (ranked * k < share * larger) | (ranked == 1)
+    small = ranked * k < FRAGMENT_SHARE * larger
+    if small.any() and task.is_geometric:
+        small &= ranked < GEOMETRIC_FRAGMENT_SHARE * ranked[0]
+    small |= ranked == 1
     fragments = np.empty(len(sizes), bool)
     fragments[order] = small & (larger >= k)  # the rest must have a node for each group
     return fragments

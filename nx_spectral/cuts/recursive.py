@@ -28,7 +28,9 @@ def cut_recursively(
     quotas = [k] if len(task.limits) else None
     offers: list[tuple[float, int, Array, Array, Array]] = []
 
-    def offer(job: tuple[int, Array, np.random.Generator]) -> tuple[float, int, Array, Array, Array]:
+    def offer(
+        job: tuple[int, Array, np.random.Generator],
+    ) -> tuple[float, int, Array, Array, Array]:
         group, nodes, own_rng = job
         part = task.level.part(nodes) if len(nodes) < task.level.n else task.level
         sides = bisector(part_task(task, part, quotas[group] if quotas else 0), own_rng)

@@ -89,7 +89,9 @@ def inherit(labels: Array, clusters: Array) -> Array:
 def overlay(first: Array, second: Array) -> Array:
     """Labels that are equal where both `first` and `second` are."""
     pairs = first.astype(np.int64) * (int(second.max()) + 1) + second
-    return (np.unique(pairs, return_inverse=True)[1] if pairs.max() >= 2**31 else pairs).astype(np.int32)
+    return (np.unique(pairs, return_inverse=True)[1] if pairs.max() >= 2**31 else pairs).astype(
+        np.int32
+    )
 
 
 def sever(level: Level, labels: Array) -> Level:

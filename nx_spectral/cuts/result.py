@@ -4,19 +4,23 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 
 from ..compute import Array
 from ..compute.threads import own_threads
 from ..eigen.problem import Accuracy
-from ..eigen.spectrum import eigenpairs
+from ..eigen.spectrum import eigenpairs, fix_signs, node_mass
 from ..errors import InputError
-from ..graph.components import members
+from ..graph.components import find_components, members
 from ..graph.prepared import PreparedGraph
 from ..options import Seed, check_count, generator
+from . import report
 from .divide import Divider, Division
+from .objectives import OBJECTIVES
 from .recursive import part_task
+from .refine import inherit
 from .request import Request
 from .scores import CutScores, number_by_size, score_labels, store_groups
 from .tree import Tree, build_tree
@@ -37,13 +41,17 @@ class Partition:
     """
 
     def __init__(
-        self, graph: PreparedGraph, request: Request, division: Division, fiedler: Array | None = None
+        self,
+        graph: PreparedGraph,
+        request: Request,
+        division: Division,
+        fiedler: Array | None = None,
     ) -> None:
         self._graph, self._request = graph, request
         self._labels, order = number_by_size(graph, self._in_node_order(division.labels))
         self._division = division
         self._paths = division.paths and [division.paths[group] for group in order]
-        self._fiedler = None if fiedler is None else self._in_node_order(fiedler)
+        self._fiedler = None if fiedler is None else self._as_eigenvector(fiedler)
         self.nodes: Sequence[Hashable] = graph.nodes
         self.k = len(order)
         self.array = self._labels.astype(np.int64)
@@ -52,6 +60,14 @@ class Partition:
     def _in_node_order(self, values: Array) -> Array:
         order = self._graph._stable_order
         return values if order is None else values[np.argsort(order)]
+
+    def _as_eigenvector(self, vector: Array) -> Array:
+        """In node order, and with the length and sign that `fiedler_vector` would give it."""
+        vector = self._in_node_order(vector)
+        mass = node_mass(self._graph, OBJECTIVES[self._request.objective].by_volume)
+        vector = vector / np.sqrt(mass @ vector**2)
+        fix_signs(vector[:, None], mass)
+        return vector
 
     def _sets(self, labels: Array) -> list[set[Hashable]]:
         return [set(map(self.nodes.__getitem__, group.tolist())) for group in members(labels)]
@@ -120,7 +136,9 @@ class Partition:
         if self._paths and found.paths:
             first, *others = (self._paths[group] + path for path in found.paths)
             paths = [*self._paths[:group], first, *self._paths[group + 1 :], *others]
-        return Partition(self._graph, self._request, Division(labels, self._division.fragments, paths))
+        return Partition(
+            self._graph, self._request, Division(labels, self._division.fragments, paths)
+        )
 
     def store(self, G: object, store_as: str | None = "spectral") -> None:
         """Write the groups and scores to the nodes of `G`, replacing an earlier partition's."""
@@ -131,6 +149,45 @@ class Partition:
         if self._paths:
             columns["path"] = np.array(self._paths, object)[self._labels]
         return columns
+
+    @cached_property
+    def names(self) -> list[str]:
+        """A name for each group: the members with the most weight inside it."""
+        inside = self._graph._degree - self._graph._loops - self.scores._leaving
+        return report.group_names(self.nodes, self._labels, inside)
+
+    @cached_property
+    def _table(self) -> dict[str, Any]:
+        pieces = find_components(self._graph._edges, self._labels).labels
+        return {
+            "group": range(self.k),
+            "size": self.scores.sizes,
+            "conductance": self.scores.conductances,
+            "pieces": np.bincount(inherit(self._labels, pieces)),
+            "name": self.names,
+        }
+
+    def _report(self) -> tuple[str, dict[str, Any], list[str]]:
+        scores, notes = self.scores, []
+        title = (
+            f"{self.k} group{'s' * (self.k > 1)} of {len(self.nodes)} nodes: "
+            f"modularity {scores.modularity:.3f}, normalized cut {scores.normalized_cut:.3g}"
+        )
+        if self.k > report.MOST_ROWS:
+            notes.append(f"... and {self.k - report.MOST_ROWS} smaller groups")
+        if strays := np.count_nonzero(self._division.fragments >= 0):
+            notes.append(f"Nodes in fragments, which joined a group without a tie to it: {strays}")
+        if self.alternatives:
+            notes.append(
+                f"Runners-up: k = {', '.join(str(other.k) for other in self.alternatives)}"
+            )
+        return title, self._table, notes
+
+    def __str__(self) -> str:
+        return report.as_text(*self._report())
+
+    def _repr_html_(self) -> str:
+        return report.as_html(*self._report())
 
     def __repr__(self) -> str:
         return f"<Partition of {len(self.nodes)} nodes into {self.k} groups>"

@@ -17,7 +17,9 @@ KMEANS_STEPS = 25
 TIE_DIGITS = 10
 
 
-def by_kmeans(points: Array, weights: Array, k: int, rng: np.random.Generator, *, greedy: bool) -> Array:
+def by_kmeans(
+    points: Array, weights: Array, k: int, rng: np.random.Generator, *, greedy: bool
+) -> Array:
     """Lloyd's k-means, from pivots that are the best ones if `greedy` and else drawn at random."""
     sample, weights = _sample(points, weights, k, rng)
     centres = sample[_pivots(sample, weights, k, None if greedy else rng)]
@@ -120,7 +122,10 @@ def _pivots(points: Array, weights: Array, k: int, rng: np.random.Generator | No
 
 def _nearest(points: Array, centres: Array) -> Array:
     labels = np.empty(len(points), np.int32)
-    directions, offsets = centres.T.astype(points.dtype), np.einsum("ij,ij->i", centres, centres) / 2
+    directions, offsets = (
+        centres.T.astype(points.dtype),
+        np.einsum("ij,ij->i", centres, centres) / 2,
+    )
 
     def assign(rows: slice) -> None:
         labels[rows] = (points[rows] @ directions - offsets).argmax(axis=1)

@@ -20,7 +20,12 @@ STEADINESS = 4.0
 
 
 def improve(
-    level: Level, cost: Cost, labels: Array, k: int | None, climbing: float, rng: np.random.Generator
+    level: Level,
+    cost: Cost,
+    labels: Array,
+    k: int | None,
+    climbing: float,
+    rng: np.random.Generator,
 ) -> None:
     """Lower the overload, then the cost, of `labels` in place. With k None, groups may come and go.
 
@@ -33,7 +38,9 @@ def improve(
     _descend(level, cost, groups, _boundary(level, groups, rng), least, k is None)
     heap = new_heap(level.n)
     while k and climbing > 0:
-        gained, visited = _climb(level, cost, groups, heap, _boundary(level, groups, rng), least, climbing)
+        gained, visited = _climb(
+            level, cost, groups, heap, _boundary(level, groups, rng), least, climbing
+        )
         climbing = climbing - visited if gained else 0
 
 
@@ -89,7 +96,10 @@ def _shed_overload(level: Level, cost: Cost, groups: Groups, heap: Heap) -> None
     while not is_empty(heap):
         node, key = pop(heap)
         source = labels[node]
-        if not overload(cost, source, groups.size[source]) or groups.size[source] == level.size[node]:
+        if (
+            not overload(cost, source, groups.size[source])
+            or groups.size[source] == level.size[node]
+        ):
             continue
         if len(groups.size) == 2:  # with unequal limits, the smaller group may be the full one
             groups.spare[0] = 1 - source
@@ -107,7 +117,9 @@ def _shed_overload(level: Level, cost: Cost, groups: Groups, heap: Heap) -> None
 def _offer(level: Level, cost: Cost, groups: Groups, heap: Heap, node: int) -> None:
     """Queue `node` by the gain that the books show, without a look at its edges."""
     if groups.toward[node] > 0 and groups.target[node] != groups.labels[node]:
-        set_key(heap, node, gain(level, cost, groups, node, groups.target[node], groups.toward[node]))
+        set_key(
+            heap, node, gain(level, cost, groups, node, groups.target[node], groups.toward[node])
+        )
 
 
 @kernel
@@ -158,7 +170,11 @@ def _climb(
             if excess < 0 or (excess == 0 and ahead > least):
                 kept, ahead, squares, excess, improved = moves, 0.0, 0.0, 0.0, True
             steps = moves - kept
-            if steps > LEAST_PATIENCE and ahead < 0 and ahead * ahead > STEADINESS * (squares - ahead * ahead / steps):
+            if (
+                steps > LEAST_PATIENCE
+                and ahead < 0
+                and ahead * ahead > STEADINESS * (squares - ahead * ahead / steps)
+            ):
                 break
             for entry in range(W.indptr[node], W.indptr[node + 1]):
                 if moved_in[W.indices[entry]] != search:

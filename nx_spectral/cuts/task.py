@@ -10,7 +10,7 @@ from ..compute import Array
 from ..graph.components import Components, find_components
 from ..multilevel.level import Level
 from . import blockmodel
-from .cost import NO_LIMITS, PENALISED, QUOTIENT, Cost, Score, group_totals, score
+from .cost import NO_LIMITS, PENALISED, QUOTIENT, Cost, Score, cuts_and_volumes, score
 from .objectives import COMMUNITY, MODULARITY, Effort, Objective
 from .refine import Refiner
 
@@ -65,9 +65,11 @@ class Task:
 
     def cost(self, level: Level, labels: Array | None = None) -> Cost:
         """What refinement lowers. The block model's depends on the `labels` that it starts from."""
-        total = float(level.mass.sum())
+        total = float(level.mass.sum()) or 1.0
         if self.fits_block_model:
-            fitted = 1.0 if labels is None else blockmodel.resolution(*_cuts_and_volumes(level, labels))
+            fitted = (
+                1.0 if labels is None else blockmodel.resolution(*cuts_and_volumes(level, labels))
+            )
             return Cost(PENALISED, total, fitted / total, self.limits)
         if self.objective == MODULARITY:
             return Cost(PENALISED, total, 1 / total, self.limits)
@@ -79,13 +81,9 @@ class Task:
         if not self.fits_block_model:
             return score(level, self.cost(level), labels)
         overload = score(level, self.cost(level), labels).overload if len(self.limits) else 0
-        return Score(overload, -blockmodel.likelihood(*_cuts_and_volumes(level, labels)))
+        return Score(overload, -blockmodel.likelihood(*cuts_and_volumes(level, labels)))
 
     def refiner(self, level: Level, labels: Array, rng: np.random.Generator) -> Refiner:
         # The block model ends with soft updates, which would undo what climbing had fitted.
         climbing = self.effort.climbing if self.effort and not self.fits_block_model else 0.0
         return Refiner(self.cost(level, labels), int(labels.max()) + 1, climbing, rng)
-
-
-def _cuts_and_volumes(level: Level, labels: Array) -> Array:
-    return group_totals(level, labels, int(labels.max()) + 1)[1][:2]

@@ -32,7 +32,9 @@ def solve_filtered(
     X -= 0.5
     subspace = _Subspace(problem, X, count, rng, most_products)
     subspace.filter(float(problem.diagonal.mean()), FIRST_GROWTH)
-    pairs = subspace.iterate(Accuracy(accuracy.relative, max(accuracy.absolute, SINGLE_PRECISION_REACH)))
+    pairs = subspace.iterate(
+        Accuracy(accuracy.relative, max(accuracy.absolute, SINGLE_PRECISION_REACH))
+    )
     if pairs is None or (accuracy.single_precision and _meets(pairs, accuracy)):
         return pairs
     X = new_block(problem.n, block_width(count + max(4, count // 4), np.float64), np.float64)

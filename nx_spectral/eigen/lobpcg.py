@@ -35,8 +35,9 @@ def solve_lobpcg(
     directions = start
     for _ in range(most_steps):
         scale_rows(directions, root)
-        project_out(directions, problem.null)
-        basis[:, 2 * width :] = directions
+        _extend(basis, directions)
+        # The whole basis: any trace of the null vector would grow, since it has the lowest value.
+        project_out(basis, problem.null)
         A(image, basis)
         values, mixing, gram = ritz_pairs(basis, image)
         if len(values) < width:
@@ -54,6 +55,17 @@ def scale_rows(block: Array, factors: Array) -> None:
         block[rows] *= factors[rows, None]
 
     over_slabs(scale, block)
+
+
+def _extend(basis: Array, directions: Array) -> None:
+    """Put the part of `directions` that is new into the last third of `basis`."""
+    known = 2 * directions.shape[1]
+    shares = over_slabs(lambda rows: basis[rows, :known].T @ directions[rows], basis)
+
+    def subtract(rows: slice) -> None:
+        np.subtract(directions[rows], basis[rows, :known] @ shares, out=basis[rows, known:])
+
+    over_slabs(subtract, basis)
 
 
 def _next_basis(mixing: Array, gram: Array, width: int) -> Array:

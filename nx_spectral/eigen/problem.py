@@ -88,7 +88,7 @@ class Progress:
 
     def __init__(self, accuracy: Accuracy, dtype: DTypeLike) -> None:
         self.accuracy = accuracy
-        self.floor = ROUNDING_FLOOR * float(np.finfo(dtype).eps)  # type: ignore[arg-type]
+        self.floor = ROUNDING_FLOOR * float(np.finfo(dtype).eps)
         self.last = np.inf
 
     def done(self, values: Array, residuals: Array) -> bool:

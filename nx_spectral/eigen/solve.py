@@ -11,7 +11,9 @@ from ..compute.lanes import block_width, new_block
 from ..errors import ConvergenceError
 from ..graph.components import Components, members
 from ..graph.csr import Csr
-from .dense import MOST_JACOBI_NODES, TINY_VALUE, solve_dense
+from ..multilevel.coarsen import contract
+from . import tiny
+from .dense import MOST_JACOBI_NODES, solve_dense
 from .filtered import solve_filtered
 from .lobpcg import Preconditioner, solve_lobpcg
 from .multigrid import LEAST_VALUE, build_multigrid
@@ -45,15 +47,15 @@ def lowest_pairs(
     """
     known = 0 if tau else min(count, len(components))
     found = [Pairs(np.zeros(known), null_space(components, mass, known), np.zeros(known))]
-    parts: list[Array | slice] = [slice(None)]
+    parts = [np.arange(W.n)]
     if known < count:
-        for nodes in members(components.labels) if len(components) > 1 else [np.arange(W.n)]:
+        for nodes in members(components.labels) if len(components) > 1 else parts[:1]:
             wanted = min(count - known, len(nodes) - (not tau))
             if wanted:
                 problem = Problem(W if len(nodes) == W.n else W.subgraph(nodes), mass[nodes], tau)
                 hops = int(components.hops[nodes].max())
                 found.append(_solve_connected(problem, wanted, hops, accuracy, rng))
-                parts.append(nodes if len(nodes) < W.n else slice(None))
+                parts.append(nodes)
     return _merge(found, parts, count)
 
 
@@ -71,14 +73,14 @@ def null_space(components: Components, mass: Array, count: int) -> Array:
     return levels.take(components.labels, axis=0)
 
 
-def _merge(found: list[Pairs], parts: list[Array | slice], count: int) -> Pairs:
+def _merge(found: list[Pairs], parts: list[Array], count: int) -> Pairs:
     values = np.concatenate([pairs.values for pairs in found])
     order = np.argsort(values, kind="stable")[:count]
     owners = np.repeat(np.arange(len(found)), [len(pairs.values) for pairs in found])[order]
     vectors = np.zeros((len(found[0].vectors), count), found[-1].vectors.dtype)
     for owner, (pairs, nodes) in enumerate(zip(found, parts, strict=True)):
         columns = np.flatnonzero(owners == owner)
-        if isinstance(nodes, slice) and len(columns):
+        if len(nodes) == len(vectors) and len(columns):
             vectors[:, columns[0] : columns[-1] + 1] = pairs.vectors[:, : len(columns)]
         elif len(columns):
             vectors[np.ix_(nodes, columns)] = pairs.vectors[:, : len(columns)]
@@ -97,11 +99,25 @@ def _solve_connected(
         raise ConvergenceError(
             f"no eigensolver converged on a component of {problem.n} nodes; pass a larger tol"
         )
+    if not (problem.tau or (dense and problem.n <= MOST_JACOBI_NODES)):
+        pairs = _mend_tiny_values(problem, pairs, accuracy, rng)
     values, vectors, residuals = pairs
     vectors = vectors * (np.sqrt(problem.unit) / problem.root).astype(vectors.dtype)[:, None]
-    if not (accuracy.single_precision or problem.tau or (dense and problem.n <= MOST_JACOBI_NODES)):
-        _sharpen_tiny_values(problem, values, vectors)
     return Pairs(np.maximum(values, 0) * problem.unit, vectors, residuals)
+
+
+def _mend_tiny_values(
+    problem: Problem, pairs: Pairs, accuracy: Accuracy, rng: np.random.Generator
+) -> Pairs:
+    tiny.sharpen(problem, pairs)
+    if not accuracy.relative or (clusters := tiny.rigid_clusters(problem, pairs)) is None:
+        return pairs
+    coarse = Problem(contract(problem.W, clusters), np.bincount(clusters, problem.mass))
+    found = _solve_connected(coarse, len(pairs.values), coarse.n, accuracy, rng)
+    # Both are upper bounds, so the lower is the truer.
+    return (
+        tiny.spread(problem, clusters, found) if found.values.sum() < pairs.values.sum() else pairs
+    )
 
 
 def _attempts(
@@ -110,18 +126,30 @@ def _attempts(
     """Run one method after another, the likeliest first."""
     if problem.tau or (hops < MULTIGRID_HOPS and problem.diagonal.mean() > UNEVEN_DIAGONAL):
         yield solve_filtered(problem, count, accuracy, rng, FILTER_PRODUCTS)
-    width = block_width(count + max(1, count // 5), np.float64)
-    noise = new_block(problem.n, width, float)
+    if not problem.tau:
+        yield _by_multigrid(problem, count, accuracy, rng)
+    yield solve_filtered(problem, count, accuracy, rng, LAST_FILTER_PRODUCTS)
+    start = _noise(problem, count, rng)
+    yield solve_lobpcg(problem, count, accuracy, start, _factorise(problem), LOBPCG_STEPS)
+
+
+def _by_multigrid(
+    problem: Problem, count: int, accuracy: Accuracy, rng: np.random.Generator
+) -> Pairs | None:
+    # The noise brings in any eigenvector that the smallest graph cannot show.
+    start = _noise(problem, count, rng)
+    multigrid = build_multigrid(problem.W, problem.mass, start.shape[1])
+    start += multigrid.lowest_modes()
+    return solve_lobpcg(problem, count, accuracy, start, multigrid.solve, LOBPCG_STEPS)
+
+
+def _noise(problem: Problem, count: int, rng: np.random.Generator) -> Array:
+    """Short random vectors, a few more than `count`."""
+    noise = new_block(problem.n, block_width(count + max(1, count // 5), float), float)
     rng.random(out=noise)
     noise -= 0.5
-    if not problem.tau:
-        multigrid = build_multigrid(problem.W, problem.mass, width)
-        # The noise brings in any eigenvector that the smallest graph cannot show.
-        start = multigrid.lowest_modes()
-        start += noise * (0.05 / np.sqrt(problem.mass * problem.n))[:, None]
-        yield solve_lobpcg(problem, count, accuracy, start, multigrid.solve, LOBPCG_STEPS)
-    yield solve_filtered(problem, count, accuracy, rng, LAST_FILTER_PRODUCTS)
-    yield solve_lobpcg(problem, count, accuracy, noise, _factorise(problem), LOBPCG_STEPS)
+    noise *= (0.05 / np.sqrt(problem.mass * problem.n))[:, None]
+    return noise
 
 
 def _factorise(problem: Problem) -> Preconditioner:
@@ -129,13 +157,3 @@ def _factorise(problem: Problem) -> Preconditioner:
     L = sparse.diags_array(problem.degree + LEAST_VALUE * problem.mass) - problem.W.to_scipy()
     factors = splu(L.tocsc(), "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True})
     return lambda loads: np.ascontiguousarray(factors.solve(loads))
-
-
-def _sharpen_tiny_values(problem: Problem, values: Array, vectors: Array) -> None:
-    """Recompute the values near rounding as ½Σwᵢⱼ(fᵢ - fⱼ)², which has no cancellation."""
-    if tiny := np.count_nonzero(values < TINY_VALUE):
-        W, F = problem.W, vectors[:, :tiny]
-        differences = (F[W.rows()] - F[W.indices]) * np.sqrt(W.weights / 2)[:, None]
-        _, singular, rotation = np.linalg.svd(np.linalg.qr(differences, "r"))
-        values[:tiny] = singular[::-1] ** 2 / problem.unit
-        vectors[:, :tiny] = F @ rotation[::-1].T

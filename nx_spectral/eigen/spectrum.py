@@ -106,11 +106,15 @@ def fiedler_vector(
 def eigenpairs(
     graph: PreparedGraph, k: int, normalized: bool, accuracy: Accuracy, seed: Seed
 ) -> Pairs:
-    W = graph._edges
-    mass = np.where(graph._degree > 0, graph._degree, 1.0) if normalized else np.ones(W.n)
+    W, mass = graph._edges, node_mass(graph, normalized)
     pairs = lowest_pairs(W, mass, k, find_components(W), accuracy, generator(seed))
     fix_signs(pairs.vectors, mass)
     return pairs
+
+
+def node_mass(graph: PreparedGraph, normalized: bool) -> Array:
+    """The degrees, with 1 for an isolated node; or all ones."""
+    return np.where(graph._degree > 0, graph._degree, 1.0) if normalized else np.ones(len(graph))
 
 
 def fix_signs(vectors: Array, mass: Array) -> None:

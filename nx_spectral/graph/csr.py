@@ -26,9 +26,9 @@ class Csr(NamedTuple):
     def from_scipy(cls, matrix: Any) -> Self:
         matrix = matrix.tocsr()
         return cls(
-            np.require(matrix.indptr, np.int32, "CW"),
-            np.require(matrix.indices, np.int32, "CW"),
-            np.require(matrix.data, np.float64, "CW"),
+            np.require(matrix.indptr, np.int32, ["C", "W"]),
+            np.require(matrix.indices, np.int32, ["C", "W"]),
+            np.require(matrix.data, np.float64, ["C", "W"]),
         )
 
     @property

@@ -23,9 +23,9 @@ def read_groups(G: object, nodes: Sequence[Any], groups: Any) -> tuple[Array, li
 
 def is_blank(value: Any) -> bool:
     """None, NaN, or pandas' NA and NaT."""
-    return value is None or type(value).__name__ == "NAType" or (value != value) is True or (
-        isinstance(value, np.floating) and bool(np.isnan(value))
-    )
+    if isinstance(value, float | np.generic):
+        return bool(value != value)
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
 
 
 def labels_of(G: object, nodes: Sequence[Any], groups: Any) -> list[Hashable]:
@@ -37,7 +37,9 @@ def labels_of(G: object, nodes: Sequence[Any], groups: Any) -> list[Hashable]:
     elif hasattr(groups, "items"):  # a dict, or a pandas Series indexed by node
         labels = _look_up(nodes, groups.items())
     elif isinstance(groups, Iterable):
-        labels = _from_sequence(nodes, groups.tolist() if isinstance(groups, np.ndarray) else list(groups))
+        labels = _from_sequence(
+            nodes, groups.tolist() if isinstance(groups, np.ndarray) else list(groups)
+        )
     else:
         raise InputTypeError(
             "groups must be a dict of labels, a list of node sets, a sequence of labels or an "
@@ -66,7 +68,9 @@ def _from_sequence(nodes: Sequence[Any], items: list[Any]) -> list[Hashable]:
         return isinstance(item, Collection) and not isinstance(item, str | bytes)
 
     if items and all(map(is_group, items)):
-        return _look_up(nodes, ((node, place) for place, group in enumerate(items) for node in group))
+        return _look_up(
+            nodes, ((node, place) for place, group in enumerate(items) for node in group)
+        )
     if len(items) != len(nodes):
         raise InputError(f"there are {len(items)} labels for {len(nodes)} nodes")
     return items

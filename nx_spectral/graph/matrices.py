@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 
+import networkx as nx
 import numpy as np
 from scipy import sparse
 
@@ -76,6 +77,18 @@ def normalized_laplacian(
         return scale_both_sides(L, graph._degree)
     L.data /= np.repeat(graph._degree, np.diff(L.indptr))
     return L
+
+
+def as_networkx(G: GraphLike) -> nx.Graph:
+    """`G` itself, or the graph of a matrix or a snapshot."""
+    if isinstance(G, nx.Graph):
+        return G
+    graph = convert(G, "weight")
+    upper = sparse.triu(adjacency(graph), format="coo")
+    sources, targets = (map(graph.nodes.__getitem__, ends.tolist()) for ends in upper.coords)
+    built = nx.empty_graph(graph.nodes)
+    built.add_weighted_edges_from(zip(sources, targets, upper.data.tolist(), strict=True))
+    return built
 
 
 def laplacian_of(W: Csr) -> sparse.csr_array:

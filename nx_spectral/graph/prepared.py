@@ -1,5 +1,6 @@
 """The checked form of a graph, which every public function starts from."""
 
+from bisect import bisect
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -73,7 +74,9 @@ def convert(G: GraphLike, weight: Weight) -> PreparedGraph:
     """Like `prepare`, but the result may share a matrix's memory."""
     if isinstance(G, PreparedGraph):
         if weight not in ("weight", G._weight):
-            raise InputError(f"a prepared graph's weights are fixed; pass weight={weight!r} to prepare")
+            raise InputError(
+                f"a prepared graph's weights are fixed; pass weight={weight!r} to prepare"
+            )
         return G
     if not (isinstance(G, nx.Graph | np.ndarray) or sparse.issparse(G)):
         raise InputTypeError(
@@ -102,7 +105,7 @@ def _undirected(
         raise EmptyGraphError("the graph has no nodes")
 
     def edge_at(entry: int) -> tuple[Any, Any]:
-        return nodes[np.searchsorted(arcs.indptr, entry, "right") - 1], nodes[arcs.indices[entry]]
+        return nodes[bisect(arcs.indptr, entry) - 1], nodes[arcs.indices[entry]]
 
     check_weights(arcs.data, edge_at)
     W = arcs

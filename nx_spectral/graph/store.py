@@ -16,7 +16,9 @@ _ABSENT = object()
 def will_store(G: object, prefix: object) -> TypeGuard[nx.Graph]:
     """Whether there is anything to write on. Checks the `store_as` option too."""
     if prefix is not None and not (isinstance(prefix, str) and prefix):
-        raise InputTypeError(f"store_as must be a prefix such as 'spectral', or None, not {prefix!r}")
+        raise InputTypeError(
+            f"store_as must be a prefix such as 'spectral', or None, not {prefix!r}"
+        )
     return prefix is not None and isinstance(G, nx.Graph)
 
 

@@ -1,7 +1,7 @@
 """What counts as a weight."""
 
 import struct
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -34,6 +34,17 @@ def _is_number(value: object) -> bool:
     except (struct.error, OverflowError):
         return False
     return True
+
+
+def check_weight_key(key: Hashable, present: Collection[Hashable]) -> None:
+    """Refuse a key that no edge has, unless the graph is simply unweighted."""
+    unweighted = key == "weight" and "Weight" not in present and "WEIGHT" not in present
+    if key not in present and not unweighted:
+        names = ", ".join(sorted(map(repr, present))[:10]) or "no attributes"
+        raise InputError(
+            f"no edge has the attribute {key!r} (edges have {names}); "
+            "name the weights with weight=, or pass weight=None"
+        )
 
 
 def check_weights(weights: Array, edge_at: EdgeAt) -> None:

@@ -34,7 +34,9 @@ class Level(NamedTuple):
     def part(self, nodes: Array) -> "Level":
         """The graph among `nodes`, which remember their edges to the rest."""
         W, outer = self.W.subgraph(nodes), self.outer[nodes]
-        return Level(W, self.mass[nodes], self.size[nodes], np.maximum(outer - W.row_sums(), 0), outer)
+        return Level(
+            W, self.mass[nodes], self.size[nodes], np.maximum(outer - W.row_sums(), 0), outer
+        )
 
 
 @kernel

@@ -1,0 +1,44 @@
+"""Writing and reading files."""
+
+import tempfile
+import tracemalloc
+from functools import partial
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+
+import nx_spectral as nxs
+
+from . import graphs
+from .measure import Table, timed
+
+
+def social_graph(degree, weighted):
+    A, _ = graphs.block_model(20_000, 8, degree, 0.3, tail=2)
+    if weighted:
+        A.data = np.random.default_rng(0).random(A.nnz)
+    G = graphs.Case("", A).to_networkx()
+    nxs.partition(G, 8)
+    return G
+
+
+def write_gexf(settings):
+    table = Table(
+        "write_gexf of a partitioned graph of 20,000 nodes",
+        "edges", "weighted", "ours (s)", "NetworkX (s)", "speed-up", "our peak (MB)",
+    )  # fmt: skip
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "graph.gexf")
+        for degree, weighted in (21, False), (21, True), (84, True):
+            G = social_graph(degree, weighted)
+            write = partial(nxs.write_gexf, G, path)
+            ours, theirs = timed(write)[0], timed(partial(nx.write_gexf, G, path))[0]
+            tracemalloc.start()
+            write()
+            peak = tracemalloc.get_traced_memory()[1] / 1e6
+            tracemalloc.stop()
+            table.add(G.number_of_edges(), weighted, ours, theirs, theirs / ours, peak)
+
+
+SUITES = [write_gexf]

@@ -1,0 +1,53 @@
+"""How a node looks: its group's colour, and a size for its degree."""
+
+import colorsys
+from collections import Counter
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+
+from ..compute import Array
+from ..graph.groups import is_blank
+
+Colour = tuple[int, int, int]
+
+# Okabe and Ito's colours, then some of Paul Tol's: both sets were made for colour-blind readers.
+PALETTE = "0072B2 E69F00 009E73 CC79A7 56B4E9 D55E00 F0E442 332288 882255 999933 000000 44AA99"
+NO_GROUP: Colour = (170, 170, 170)
+GOLDEN_TURN = 0.381966
+# Gephi's usual range, for positions of about ±1000.
+LEAST_SIZE, MOST_SIZE = 4.0, 40.0
+
+
+def group_colour(group: int) -> Colour:
+    """Past the palette, hues step by the golden angle while the lightness cycles."""
+    named = PALETTE.split()
+    if group < len(named):
+        red, green, blue = bytes.fromhex(named[group])
+    else:
+        shade = colorsys.hls_to_rgb(group * GOLDEN_TURN % 1, 0.35 + 0.17 * (group % 3), 0.65)
+        red, green, blue = (round(255 * channel) for channel in shade)
+    return red, green, blue
+
+
+def number_groups(labels: Sequence[Hashable]) -> Array:
+    """Number any labels from the commonest down; -1 for a blank."""
+    counts = Counter(labels)
+    ranked = [label for label, _ in counts.most_common() if not is_blank(label)]
+    if set(ranked) == set(range(len(ranked))):
+        ranked = list(range(len(ranked)))
+    number = dict.fromkeys(counts, -1) | {label: place for place, label in enumerate(ranked)}
+    return np.fromiter(map(number.__getitem__, labels), np.int32, len(labels))
+
+
+def colours(groups: Array) -> list[Colour]:
+    """The colour of each group, and last the one that -1 selects."""
+    return [*map(group_colour, range(groups.max(initial=-1) + 1)), NO_GROUP]
+
+
+def node_sizes(degree: Array) -> Array:
+    """Radii, so that area grows with degree."""
+    root = np.sqrt(degree)
+    if not len(root) or root.max() - root.min() <= 1e-9 * root.max():
+        return np.full(len(root), 2 * LEAST_SIZE)
+    return np.interp(root, (root.min(), root.max()), (LEAST_SIZE, MOST_SIZE))

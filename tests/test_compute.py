@@ -1,0 +1,93 @@
+"""The same answer in every process and on any number of threads, and no trace left behind."""
+
+import multiprocessing
+import random
+import threading
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import networkx as nx
+import numpy as np
+import pytest
+from scipy import sparse
+from threadpoolctl import threadpool_info
+
+import nx_spectral as nxs
+from nx_spectral.compute.lanes import new_block
+from nx_spectral.eigen import blocks
+from nx_spectral.graph.csr import Csr
+
+from .helpers import run_python
+
+
+def groups_of(seed):
+    return nxs.partition(nx.barabasi_albert_graph(3000, 4, seed), 6).array.tolist()
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_the_block_product_matches_scipy_compiled_or_not(dtype):
+    rng = np.random.default_rng(0)
+    A = sparse.random_array((50, 70), density=0.1, rng=rng, format="csr")
+    X, Y, out = (new_block(rows, 32, dtype) for rows in (70, 50, 50))
+    X[:], Y[:] = rng.random(X.shape), rng.random(Y.shape)
+    a, b = rng.random((2, 50)).astype(dtype)
+    product = blocks.BlockProduct(Csr.from_scipy(A), dtype)
+    product(out, a, X, (b, Y))
+    np.testing.assert_allclose(out, a[:, None] * (A @ X) + b[:, None] * Y, rtol=1e-5)
+    interpreted = np.zeros_like(out)
+    blocks._multiply.body(product.A, interpreted, a, X, b, Y, b[:0], Y, 0, 50)
+    np.testing.assert_allclose(interpreted, out, rtol=1e-5)
+
+
+def test_small_graphs_need_no_compiler_and_get_the_same_answer():
+    script = """
+import sys, networkx as nx, nx_spectral as nxs
+from nx_spectral.compute.jit import kernel
+kernel.interpreter_seconds_left = {seconds}
+G = nx.les_miserables_graph()
+for objective in "community", "normalized_cut", "modularity", "conductance", "cut":
+    print(nxs.partition(G, 4, objective=objective).array.tolist())
+print(nxs.partition(G).array.tolist(), nxs.bisect(G, imbalance=0).array.tolist())
+assert ("numba" in sys.modules) == ({seconds} == 0)
+"""
+    assert run_python(script.format(seconds=1000)) == run_python(script.format(seconds=0))
+
+
+def test_neither_hash_seed_nor_thread_count_changes_a_result():
+    script = """
+import networkx as nx, nx_spectral as nxs
+grid = nx.relabel_nodes(nx.grid_2d_graph(20, 20), str)
+view = grid.subgraph(str((x, y)) for x in range(8) for y in range(8))
+print(sorted(nxs.partition(view, 4).labels.items()), sorted(nxs.bisect(view).labels.items()))
+for G in nx.barabasi_albert_graph(20_000, 8, 0), nx.grid_2d_graph(150, 250):
+    print(nxs.partition(G, 8).scores.cut, nxs.spectrum(G, 4).vectors.sum(axis=0).tolist())
+"""
+    runs = {
+        run_python(script, PYTHONHASHSEED=count, OMP_NUM_THREADS=count, NUMBA_NUM_THREADS=count)
+        for count in "13"
+    }
+    assert len(runs) == 1
+
+
+def test_calls_from_several_threads_agree_and_leave_global_state_alone():
+    def state():
+        pools = {pool["filepath"]: pool["num_threads"] for pool in threadpool_info()}
+        return pools, threading.active_count(), random.getstate(), np.random.get_state()[1].tolist()  # noqa: NPY002
+
+    expected = list(map(groups_of, range(4)))
+    before = state()
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(groups_of, range(4))) == expected
+    assert state() == before
+
+
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+def test_calls_in_worker_processes(method):
+    expected = groups_of(0)
+    with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:
+        assert pool.submit(groups_of, 0).result(timeout=120) == expected
+
+
+def test_importing_the_package_loads_nothing_heavy():
+    loaded = run_python("import sys, nx_spectral; print(*sys.modules)").split()
+    assert not {"numpy", "scipy", "numba", "networkx"} & set(loaded)
+    assert all(callable(getattr(nxs, name)) for name in nxs.__all__)
