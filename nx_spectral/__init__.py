@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .cuts.scores import CutScores as CutScores
     from .cuts.scores import cut_scores as cut_scores
     from .cuts.tree import Tree as Tree
+    from .eigen.eigenmap import embed as embed
     from .eigen.spectrum import Spectrum as Spectrum
     from .eigen.spectrum import fiedler_vector as fiedler_vector
     from .eigen.spectrum import spectrum as spectrum
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from .errors import EmptyGraphError as EmptyGraphError
     from .errors import InputError as InputError
     from .errors import InputTypeError as InputTypeError
+    from .estimators import SpectralClustering as SpectralClustering
+    from .estimators import SpectralEmbedding as SpectralEmbedding
     from .graph.matrices import adjacency as adjacency
     from .graph.matrices import laplacian as laplacian
     from .graph.matrices import normalized_laplacian as normalized_laplacian
@@ -27,6 +30,7 @@ if TYPE_CHECKING:
     from .graph.prepared import PreparedGraph as PreparedGraph
     from .graph.prepared import prepare as prepare
     from .io.gexf_writer import write_gexf as write_gexf
+    from .points.graph import graph_from_points as graph_from_points
 
 __version__ = "0.1.0"
 
@@ -35,11 +39,14 @@ _HOMES = {
     "cuts.result": ["Partition"],
     "cuts.scores": ["CutScores", "cut_scores"],
     "cuts.tree": ["Tree"],
+    "eigen.eigenmap": ["embed"],
     "eigen.spectrum": ["Spectrum", "fiedler_vector", "spectrum"],
     "errors": ["ConvergenceError", "EmptyGraphError", "InputError", "InputTypeError"],
+    "estimators": ["SpectralClustering", "SpectralEmbedding"],
     "graph.matrices": ["adjacency", "laplacian", "normalized_laplacian", "weighted_degree"],
     "graph.prepared": ["PreparedGraph", "prepare"],
     "io.gexf_writer": ["write_gexf"],
+    "points.graph": ["graph_from_points"],
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names}
 __all__ = sorted(_HOME_OF)

@@ -39,6 +39,11 @@ def check_amount(name: str, value: Any, *, allow_zero: bool = False) -> float:
     return amount
 
 
+def integer_seed(seed: Seed) -> int:
+    """A seed that other libraries accept."""
+    return int(generator(seed).integers(2**31))
+
+
 def generator(seed: Seed) -> np.random.Generator:
     """A generator of our own, which can spawn others."""
     if isinstance(seed, np.random.Generator | np.random.RandomState):

@@ -7,7 +7,7 @@ from sklearn.metrics import adjusted_mutual_info_score as ami
 
 import nx_spectral as nxs
 
-from .helpers import needs_data, planted, public_graph
+from .helpers import bridged, needs_data, planted, public_graph
 
 
 @pytest.mark.parametrize("weight", ["weight", None])
@@ -117,6 +117,19 @@ def test_of_a_list_the_best_k_is_taken():
     assert found.k == 4
     assert sorted(other.k for other in found.alternatives) == [2, 3, 5, 6]
     assert all(other.scores.modularity < found.scores.modularity for other in found.alternatives)
+
+
+def test_on_a_mesh_the_spectrum_decides_among_the_list_too():
+    G = bridged(1, nx.grid_2d_graph(30, 30))
+    assert nxs.partition(G).k == nxs.partition(G, range(2, 11)).k == 2
+
+
+@pytest.mark.parametrize(("cliques", "size"), [(100, 6), (20, 20), (50, 3)])
+def test_equal_components_are_not_fragments(cliques, size):
+    G = nx.caveman_graph(cliques, size)
+    assert nxs.partition(G).k == cliques
+    halves = nxs.partition(G, 2)
+    assert halves.scores.sizes.tolist() == [len(G) // 2] * 2 and not halves.fragments
 
 
 def test_free_modularity_reaches_the_known_optimum():

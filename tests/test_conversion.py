@@ -116,7 +116,9 @@ def test_nodes_come_back_as_the_same_objects(names):
     assert result.communities == [set(names[:5]), set(names[5:])]
 
 
-@pytest.mark.parametrize("weight", [-1, np.nan, np.inf, "2", None, [1], 1j, 10**400])
+@pytest.mark.parametrize(
+    "weight", [-1, np.nan, np.inf, "2", None, [1], 1j, np.complex128(1j), 10**400]
+)
 @pytest.mark.parametrize("kind", ALL_KINDS)
 def test_a_bad_weight_names_its_edge(weight, kind):
     with pytest.raises(nxs.InputError, match=r"edge \(4, 5\)") as caught:

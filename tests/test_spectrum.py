@@ -96,6 +96,13 @@ def test_the_normalized_vector_of_a_path(solver, n):
     )
 
 
+def test_a_tight_cluster_of_values_far_from_zero():
+    weights = 10 ** np.random.default_rng(0).uniform(-1, 1, 10_000)
+    found = values(nx.Graph((0, leaf, {"weight": w}) for leaf, w in enumerate(weights, 1)), 6)
+    lightest = np.sort(weights)  # a star's eigenvalues interlace its weights
+    assert (lightest[:5] < found[1:]).all() and (found[1:] < lightest[1:6]).all()
+
+
 def check_against_lapack(G, k, normalized):
     found = nxs.spectrum(G, k, normalized=normalized)
     expected = dense_spectrum(G, normalized)

@@ -27,7 +27,7 @@ def work(monkeypatch):
 
     count(blocks.BlockProduct, "__call__", "products")
     count(lobpcg, "_advance", "steps")
-    count(solve, "_factorise", "factorisations")
+    count(solve, "solve_factorised", "factorisations")
     count(embedding, "lowest_pairs", "eigensolves")
     return counts
 

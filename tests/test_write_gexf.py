@@ -130,6 +130,17 @@ def test_colours_follow_groups_and_sizes_degrees_unless_a_node_has_its_own():
     assert read_back(G, restyle=True).nodes["1"]["viz"]["color"] == viz[0]["color"]
 
 
+def test_any_groups_give_the_colours_and_a_misspelt_name_is_an_error():
+    G = nx.karate_club_graph()
+    assert written(G, groups="club") == written(G, groups=dict(G.nodes(data="club"))) != written(G)
+    with pytest.raises(nxs.InputError, match="'clbu'"):
+        written(G, groups="clbu")
+
+
+def test_a_multigraphs_own_keys_survive():
+    assert list(read_back(nx.MultiGraph([(0, 1, 5, {}), (0, 1, 9, {})]))["0"]["1"]) == [5, 9]
+
+
 def test_the_graphs_attributes_are_its_description():
     G = awkward_graph()
     assert json.loads(etree.fromstring(written(G)).findtext(".//{*}description")) == G.graph

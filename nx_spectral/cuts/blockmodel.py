@@ -21,6 +21,8 @@ from .cost import group_totals
 
 # Friends of friends are friends, so a node's edges tell less than independent ones would.
 EDGE_TRUST = 0.7
+# However large a group is, it draws no node whose tie to it is under this share of its strongest.
+LEAST_TIE = 0.5
 # Beliefs keep this share of their last value, which stops neighbours from swapping for ever.
 DAMPING = 0.3
 BELIEF_STEPS = 8
@@ -117,10 +119,14 @@ def _believe(
     k = model.shape[1]
     volume, odds = np.zeros(k), np.zeros(k)
     for node in range(start, stop):
-        top, total = -np.inf, 0.0
+        top, total, strongest = -np.inf, 0.0, 0.0
+        for group in range(k):
+            strongest = max(strongest, ties[node, group])
         for group in range(k):
             odds[group] = model[0, group] * ties[node, group] - model[1, group] * degree[node]
-            odds[group] += model[2, group]
+            odds[group] += (
+                model[2, group] if ties[node, group] >= LEAST_TIE * strongest else -np.inf
+            )
             top = max(top, odds[group])
         for group in range(k):
             odds[group] = math.exp(odds[group] - top)

@@ -7,30 +7,29 @@ spectrum and from modularity with k left free, are ranked by how far they compre
 import numpy as np
 
 from ..compute import Array
-from ..eigen.solve import lowest_pairs
 from ..multilevel.level import Level
 from . import blockmodel
 from .blockmodel import Compression
 from .cost import PENALISED, Cost, cuts_and_volumes
 from .divide import Divider, Division
-from .embedding import FOR_COMMUNITIES
+from .gaps import WINDOW, count_outliers, rank_by_gap
 from .kway import settle
 from .merge import merge_down
 from .modularity import maximise_modularity
-from .pieces import Plan, find_fragments
+from .pieces import Plan, find_fragments, plan_components
+from .refine import sever
 from .task import Task
 
-# This many eigenvalues are searched for a gap: they fit one block of the solver.
-WINDOW = 12
-# No uniform shape has neighbouring eigenvalues more than 4 times apart, as a path has.
-WIDE_GAP = 4.5
+# Halving the tiles of a chain doubles the cut, and those of a mesh do less.
+TILE_GROWTH = 2.5
 # Without a k, a component is a fragment if it would be one among this many groups.
 FRAGMENT_K = 8
 # The merge path is sampled at values of k this far apart.
 PATH_STEP = 0.85
 # The resolution rises, at least twofold each time, while the groups get better.
 RESOLUTIONS = 4
-MOST_CANDIDATES = 5
+# Each candidate from the spectrum costs a partition, while the others come almost free.
+GAP_CANDIDATES, MOST_CANDIDATES = 3, 5
 
 
 def choose_groups(divider: Divider) -> list[Division]:
@@ -41,15 +40,25 @@ def choose_groups(divider: Divider) -> list[Division]:
     core = divider.core(plan)
     if not len(core.level.W.indices):
         return [divider.divide(1)]
-    if core.is_geometric and (gaps := _wide_gaps(divider, plan)):
-        return [divider.divide(k) for k in gaps]
+    pieces = len(core.components)
+    by_gap: list[int] = []
+    counts = list(range(max(2, pieces), min(pieces + 2 * WINDOW, core.level.n // 2)))
+    if core.is_geometric and counts and pieces <= 4 * WINDOW:
+        by_gap, is_wide = rank_by_gap(divider, plan, counts)
+        if is_wide:
+            return list(map(divider.divide, by_gap[:GAP_CANDIDATES]))
 
-    outliers = _count_outliers(core, divider.rng)
+    outliers = count_outliers(core, divider.rng)
     compression = Compression(core.level.W)
     candidates = _by_modularity(core, compression, divider.rng)
     if max(1, len(core.components) - 1) < outliers < WINDOW:
         candidates.append(Divider(core, divider.rng).divide(outliers).labels)
-    ranked = _rank(core.level, candidates, compression)
+    # Components that are not fragments are never merged.
+    ranked = _rank(
+        core.level, [found for found in candidates if found.max() + 1 >= pieces], compression
+    )
+    if by_gap and ranked and _are_tiles(core, ranked[0]):
+        return list(map(divider.divide, by_gap[:GAP_CANDIDATES]))
     whole = core.components.labels
     if not ranked or (outliers <= 1 and compression(core.level, ranked[0]) <= 0):
         ranked = [whole, *(labels for labels in ranked if labels.max() != whole.max())]
@@ -60,9 +69,18 @@ def choose_groups(divider: Divider) -> list[Division]:
     ]
 
 
-def rank_divisions(task: Task, divisions: list[Division]) -> list[Division]:
-    """The best first, among those whose values of k the caller listed."""
-    level = task.level
+def rank_counts(divider: Divider, counts: list[int]) -> list[int] | None:
+    """The caller's values of k, the best first, if the spectrum can rank them."""
+    plan = plan_components(divider.task, min(max(counts) + 1, divider.task.level.n))
+    return (
+        rank_by_gap(divider, plan, counts)[0]
+        if plan.k > 1 and divider.core(plan).is_geometric
+        else None
+    )
+
+
+def rank_divisions(level: Level, divisions: list[Division]) -> list[Division]:
+    """The one that compresses the graph most first."""
     if not len(level.W.indices):
         return divisions[::-1]
     compression = Compression(level.W)
@@ -78,43 +96,17 @@ def _rank(level: Level, candidates: list[Array], compression: Compression) -> li
     return list(best.values())
 
 
-def _wide_gaps(divider: Divider, plan: Plan) -> list[int]:
-    """Each k at which λ(k+1) dwarfs λ(k), the largest first."""
-    core = divider.core(plan)
-    pieces = len(core.components)
-    count = min(pieces + 2 * WINDOW, core.level.n // 2)
-    if pieces > 4 * WINDOW or count <= pieces:
-        return []
-    values = divider.start(plan._replace(k=count)).embedding.values
-    wide = np.flatnonzero(values[1:] > WIDE_GAP * values[:-1]) + 1
-    return wide[wide > 1][::-1][:MOST_CANDIDATES].tolist()
-
-
-def _count_outliers(core: Task, rng: np.random.Generator) -> int:
-    """The Bethe Hessian's negative eigenvalues: the groups that chance cannot explain.
-
-    (r² - 1)I - rA + D, with r² the mean number of onward edges, is negative where the
-    Laplacian regularised by τ = r² - 1 is under 1 - 1/r.
-    """
-    pattern = core.level.W._replace(weights=np.ones(len(core.level.W.weights)))
-    degree = pattern.row_sums()
-    branching = degree @ degree / degree.sum() - 1
-    if branching <= 1 or len(core.components) >= WINDOW:
-        return len(core.components)
-    tau, count = branching - 1, min(WINDOW, pattern.n)
-    values = lowest_pairs(
-        pattern, degree + tau, count, core.components, FOR_COMMUNITIES, rng, tau
-    ).values
-    edge = (1 + _stray(pattern.n)) / np.sqrt(branching)
-    return int(np.count_nonzero(1 - values > edge))
-
-
-def _stray(n: int) -> float:
-    """How far a random graph's second eigenvalue can pass the edge of its bulk.
-
-    The n^-2/3 is Tracy and Widom's law; the factor is the envelope of simulated graphs.
-    """
-    return float((np.log(n) - 4.5) / 3 * n ** (-2 / 3))
+def _are_tiles(core: Task, labels: Array) -> bool:
+    """Whether the groups merely tile a uniform shape, so that halving them cuts little more."""
+    level, k = core.level, int(labels.max()) + 1
+    total = float(level.mass.sum())
+    halves = merge_down(
+        sever(level, labels), Cost(PENALISED, total, k / total), 2 * k, adjacent_only=True
+    )
+    # Edges, not weights: tiles end wherever the weights happen to be light.
+    rows = level.W.rows()
+    after, before = (np.count_nonzero(x[rows] != x[level.W.indices]) for x in (halves, labels))
+    return bool(after < TILE_GROWTH * before)
 
 
 def _by_modularity(core: Task, compression: Compression, rng: np.random.Generator) -> list[Array]:

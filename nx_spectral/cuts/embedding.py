@@ -33,7 +33,7 @@ class Embedding:
         level: Level,
         k: int,
         rng: np.random.Generator,
-        accuracy: Accuracy | None = None,
+        accuracy: Accuracy = FOR_ROUNDING,
     ) -> None:
         self.level = level
         components = task.components if level is task.level else find_components(level.W)
@@ -45,7 +45,7 @@ class Embedding:
         self.unit_rows = balanced
         self.mass = level.outer if regularised and task.objective == CUT else level.mass
         tau = REGULARISATION * float(self.mass.mean()) if regularised else 0.0
-        accuracy = accuracy or (FOR_COMMUNITIES if regularised else FOR_ROUNDING)
+        accuracy = FOR_COMMUNITIES if regularised else accuracy
         count = min(max(k, BISECTION_VECTORS), level.n)
         self.values, self.vectors, _ = lowest_pairs(
             level.W, self.mass + tau, count, components, accuracy, rng, tau

@@ -8,7 +8,7 @@ from ..compute.jit import kernel
 from ..multilevel.coarsen import renumber
 from ..multilevel.level import Level
 from .cost import Cost
-from .moves import Groups, choose_target, move, open_books
+from .moves import MOST_REQUEUES, Groups, choose_target, move, open_books
 
 
 def merge_down(level: Level, cost: Cost, k: int, *, adjacent_only: bool = False) -> Array:
@@ -34,14 +34,15 @@ def _merge_cheapest(
     """Each node starts as a group of its own, so a move of a lone node is a merge."""
     for node in range(len(level.mass)):
         set_key(heap, node, choose_target(level, cost, groups, node, with_spare))
-    spare = groups.spare[0]
+    spare, requeued = groups.spare[0], np.zeros(len(level.mass), np.int32)
     while merges and not is_empty(heap):
         node, key = pop(heap)
         if groups.size[node] > level.size[node]:
             continue
         groups.spare[0] = spare
         gained = choose_target(level, cost, groups, node, with_spare and groups.size[spare] > 0)
-        if gained < key and gained < top_key(heap):
+        if gained < min(key, top_key(heap)) and requeued[node] < MOST_REQUEUES:
+            requeued[node] += 1
             set_key(heap, node, gained)
         elif gained > -np.inf:
             move(level, groups, node, groups.target[node])

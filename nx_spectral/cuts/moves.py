@@ -10,6 +10,10 @@ from ..multilevel.coarsen import add_ties
 from ..multilevel.level import Level
 from .cost import PENALISED, Cost, group_totals, overload, term
 
+# A queued gain that has gone stale goes back in the queue, but only this often: each move into
+# a hub's group makes the gains of all its leaves stale.
+MOST_REQUEUES = 2
+
 
 class Groups(NamedTuple):
     """A partition in the course of change."""

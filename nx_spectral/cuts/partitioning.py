@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+import networkx as nx
 import numpy as np
 
 from ..compute.threads import own_threads
 from ..errors import InputError
-from ..graph.prepared import GraphLike, PreparedGraph, convert, detach
+from ..graph.prepared import DISTINCT_POINTS, GraphLike, PreparedGraph, convert, detach
 from ..graph.store import will_store
 from ..graph.weights import Weight
 from ..options import Seed, check_choice, check_count, generator
-from .choose import choose_groups, rank_divisions
+from .choose import choose_groups, rank_counts, rank_divisions
 from .divide import Divider, Division
 from .modularity import divide_by_modularity
 from .request import Request
@@ -72,7 +73,7 @@ def partition(
     rng = generator(seed)
     will_store(G, store_as)
     graph = convert(G, weight)
-    divisions = _divide(graph, request, _check_counts(k, len(graph)), rng)
+    divisions = _divide(graph, request, _check_counts(k, G, len(graph)), rng)
     graph = detach(graph, G)
     best, *others = (Partition(graph, request, division) for division in divisions)
     best.alternatives = others
@@ -125,12 +126,15 @@ def bisect(
     return result
 
 
-def _check_counts(k: object, n: int) -> list[int] | None:
+def _check_counts(k: object, G: GraphLike, n: int) -> list[int] | None:
     """The values of k to try, the largest first."""
     if k is None:
         return None
+    limit = "the number of nodes"
+    if isinstance(G, nx.Graph) and G.graph.get(DISTINCT_POINTS, n) < n:
+        n, limit = G.graph[DISTINCT_POINTS], "the number of distinct points"
     listed = isinstance(k, Iterable) and not isinstance(k, str) and getattr(k, "ndim", 1) > 0
-    counts = {check_count("k", count, n, "the number of nodes") for count in (k if listed else [k])}  # type: ignore[attr-defined]
+    counts = {check_count("k", count, n, limit) for count in (k if listed else [k])}  # type: ignore[attr-defined]
     if not counts:
         raise InputError("the list of values for k is empty")
     return sorted(counts, reverse=True)
@@ -153,10 +157,13 @@ def _divide(
         task if request.objective == "community" else Request(effort=request.effort).task(graph)
     )
     if counts:
-        divisions = [divide(k) for k in counts]
         if request.objective == "modularity":
-            return sorted(divisions, key=lambda found: task.score(task.level, found.labels).value)
-        return rank_divisions(communities, divisions)
+            return sorted(
+                map(divide, counts), key=lambda found: task.score(task.level, found.labels)
+            )
+        if ranked := rank_counts(divider, counts):
+            return list(map(divide, ranked))
+        return rank_divisions(communities.level, list(map(divide, counts)))
     if request.objective == "modularity":
         chosen = divide_by_modularity(task, rng)
     else:

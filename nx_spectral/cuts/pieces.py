@@ -9,10 +9,11 @@ from ..compute import Array
 from .objectives import COMMUNITY
 from .task import Task
 
-# A component under this share of an average group of the larger ones is a fragment.
+# A fragment is under this share of the largest component, and of an average group of the larger.
 FRAGMENT_SHARE = 0.25
-# In a geometric graph a gap is strong evidence, so it must also be this far under the largest.
-GEOMETRIC_FRAGMENT_SHARE = 0.04
+# In a geometric graph a gap is strong evidence, so a fragment must also be tiny: under this
+# share of the largest component, or smaller than any cluster of a usual neighbour graph.
+GEOMETRIC_FRAGMENT_SHARE, SMALLEST_CLUSTER = 0.01, 15
 
 
 class Plan(NamedTuple):
@@ -43,9 +44,9 @@ def find_fragments(task: Task, k: int) -> Array:
     order = np.argsort(-sizes, kind="stable")
     ranked = sizes[order]
     larger = np.cumsum(ranked) - ranked
-    small = ranked * k < FRAGMENT_SHARE * larger
+    small = ranked < FRAGMENT_SHARE * np.minimum(larger / k, ranked[0])
     if small.any() and task.is_geometric:
-        small &= ranked < GEOMETRIC_FRAGMENT_SHARE * ranked[0]
+        small &= ranked < max(GEOMETRIC_FRAGMENT_SHARE * ranked[0], SMALLEST_CLUSTER)
     small |= ranked == 1
     fragments = np.empty(len(sizes), bool)
     fragments[order] = small & (larger >= k)  # the rest must have a node for each group
@@ -56,13 +57,15 @@ def place_whole_components(task: Task, plan: Plan, k: int, cut_labels: Array) ->
     """Labels for all nodes, given those of the components that were cut.
 
     Whole components go, largest first, to the group that has most room. Under "community" and
-    no size limit, fragments join the largest group instead, whose character they change least.
+    no size limit, fragments join the largest group instead, whose character they change least,
+    unless they are so many that they would swamp it.
     """
     components = task.components
     if plan.to_cut.all():
         return cut_labels
     loads = np.bincount(cut_labels, minlength=k)
-    stowaways = plan.fragments & (task.objective == COMMUNITY and not len(task.limits))
+    few = components.sizes[plan.fragments].sum() <= FRAGMENT_SHARE * task.level.n
+    stowaways = plan.fragments & (task.objective == COMMUNITY and few and not len(task.limits))
     packed = np.flatnonzero(~plan.to_cut & ~stowaways)
     packed = packed[np.argsort(-components.sizes[packed], kind="stable")]
     # An empty group comes first whatever its room, since none may stay empty.

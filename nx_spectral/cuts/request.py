@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..compute import Array
-from ..errors import InputError, InputTypeError
+from ..errors import InputTypeError
 from ..graph.csr import Csr
 from ..graph.prepared import PreparedGraph
 from ..multilevel.level import Level
@@ -17,6 +17,8 @@ from .task import Task
 
 # Weights keep this many bits, so that the rounding in a change of unit leaves them the same.
 WEIGHT_BITS = 32
+# Lighter edges count as this share of the heaviest, so that squares and quotients stay in range.
+LEAST_WEIGHT = 1e-100
 
 
 @dataclass(frozen=True)
@@ -60,16 +62,14 @@ def _unit_free(graph: PreparedGraph) -> tuple[Csr, Array]:
     """The edges and loops, with the heaviest as 1."""
     W = graph._edges
     heaviest = max(W.weights.max(initial=0), graph._loops.max()) or 1.0
-    if W.weights.min(initial=heaviest) < 1e-100 * heaviest:
-        raise InputError(
-            "the weights span more than 100 orders of magnitude; drop the lightest edges"
-        )
     if heaviest != 1 or W.weights.min(initial=1) != 1:
-        W = W._replace(weights=_rounded(W.weights / heaviest))
-    return W, _rounded(graph._loops / heaviest)
+        W = W._replace(weights=_relative(W.weights, heaviest))
+    return W, _relative(graph._loops, heaviest)
 
 
-def _rounded(values: Array) -> Array:
+def _relative(weights: Array, heaviest: float) -> Array:
+    values = weights / heaviest
+    np.maximum(values, LEAST_WEIGHT, out=values, where=weights > 0)
     bits, spare = values.view(np.int64), 52 - WEIGHT_BITS
     bits += 1 << (spare - 1)
     bits &= -1 << spare

@@ -48,7 +48,9 @@ class Partition:
         fiedler: Array | None = None,
     ) -> None:
         self._graph, self._request = graph, request
-        self._labels, order = number_by_size(graph, self._in_node_order(division.labels))
+        self._labels, order = number_by_size(
+            self._in_node_order(division.labels), graph._stable_order
+        )
         self._division = division
         self._paths = division.paths and [division.paths[group] for group in order]
         self._fiedler = None if fiedler is None else self._as_eigenvector(fiedler)

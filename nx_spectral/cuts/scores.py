@@ -15,7 +15,7 @@ from ..graph.weights import Weight
 from .cost import leaving_weight
 
 # What one kind of partition writes and the next may not, so that it must be cleared.
-OPTIONAL_ATTRIBUTES = ("fiedler", "path")
+OPTIONAL_ATTRIBUTES = "fiedler|path"
 
 
 class GroupScores(NamedTuple):
@@ -90,16 +90,16 @@ def cut_scores(
     """
     graph = convert(G, weight)
     labels, names = read_groups(G, graph.nodes, groups)
-    labels, order = number_by_size(graph, labels)
+    labels, order = number_by_size(labels, graph._stable_order)
     scores = score_labels(graph, labels, [names[group] for group in order])
     store_groups(G, graph, labels, scores, store_as, {})
     return scores
 
 
-def number_by_size(graph: PreparedGraph, labels: Array) -> tuple[Array, Array]:
+def number_by_size(labels: Array, node_order: Array | None = None) -> tuple[Array, Array]:
     """Labels from the largest group down, ties by first node; and each group's old label."""
     sizes = np.bincount(labels)
-    in_order = labels if graph._stable_order is None else labels[graph._stable_order]
+    in_order = labels if node_order is None else labels[node_order]
     first = np.full(len(sizes), len(labels))
     np.minimum.at(first, in_order, np.arange(len(labels)))
     order = np.lexsort((first, -sizes))

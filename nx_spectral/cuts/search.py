@@ -7,7 +7,7 @@ from ..compute.heap import Heap, clear, is_empty, new_heap, pop, set_key, top_ke
 from ..compute.jit import helper, kernel
 from ..multilevel.level import Level
 from .cost import Cost, overload, terms
-from .moves import Groups, choose_target, gain, move, open_books, relief
+from .moves import MOST_REQUEUES, Groups, choose_target, gain, move, open_books, relief
 
 # Gains under this share of the cost are rounding.
 LEAST_GAIN = 1e-11
@@ -89,7 +89,7 @@ def _descend(
 @kernel
 def _shed_overload(level: Level, cost: Cost, groups: Groups, heap: Heap) -> None:
     """Move the nodes that cost least out of the groups that are over their limit."""
-    W, labels = level.W, groups.labels
+    W, labels, requeued = level.W, groups.labels, np.zeros(len(level.mass), np.int32)
     for node in range(len(labels)):
         if overload(cost, labels[node], groups.size[labels[node]]):
             set_key(heap, node, choose_target(level, cost, groups, node, True))
@@ -104,7 +104,8 @@ def _shed_overload(level: Level, cost: Cost, groups: Groups, heap: Heap) -> None
         if len(groups.size) == 2:  # with unequal limits, the smaller group may be the full one
             groups.spare[0] = 1 - source
         gained = choose_target(level, cost, groups, node, True)
-        if gained < key and gained < top_key(heap):
+        if gained < min(key, top_key(heap)) and requeued[node] < MOST_REQUEUES:
+            requeued[node] += 1
             set_key(heap, node, gained)
         elif gained > -np.inf and relief(level, cost, groups, node, groups.target[node]) > 0:
             move(level, groups, node, groups.target[node])
@@ -143,7 +144,7 @@ def _climb(
         set_key(heap, seed, 0.0)
         moves = kept = waiting = 0
         ahead = squares = excess = 0.0  # since the best: the gain, its squares, the new overload
-        while not is_empty(heap) and moves - kept < PATIENCE:
+        while not is_empty(heap) and moves - kept < PATIENCE and visited < 2 * budget:
             node, key = pop(heap)
             source = labels[node]
             if groups.size[source] == level.size[node]:

@@ -71,7 +71,7 @@ class _Subspace:
             if len(values) < self.count:
                 self.filter(min(2 * values[-1] + 0.01, 1.0), FIRST_GROWTH)
                 continue
-            wanted = Pairs(values[: self.count], self.X[:, : self.count], residuals[: self.count])
+            wanted = Pairs(values, self.X, residuals).first(self.count)
             if progress.done(wanted.values, wanted.residuals):
                 return wanted
             highest = max(wanted.values[-1], progress.floor)

@@ -4,7 +4,8 @@ Each step finds the best vectors in the span of the current ones, their last cha
 preconditioned residuals.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -18,22 +19,25 @@ Preconditioner = Callable[[Array], Array]
 
 
 def solve_lobpcg(
-    problem: Problem,
-    count: int,
-    accuracy: Accuracy,
-    start: Array,
-    precondition: Preconditioner,
-    most_steps: int,
+    steps: Iterator[Pairs], count: int, accuracy: Accuracy, most_steps: int
 ) -> Pairs | None:
-    """The `count` lowest pairs from the block of f-vectors `start`, or None if steps run out."""
+    """The `count` lowest pairs, or None if the steps run out."""
+    progress = Progress(accuracy, np.float64)
+    for pairs in islice(steps, most_steps):
+        if progress.done(pairs.values[:count], pairs.residuals[:count]):
+            return pairs.first(count)
+    return None
+
+
+def lobpcg_steps(problem: Problem, start: Array, precondition: Preconditioner) -> Iterator[Pairs]:
+    """Ever better pairs, from the block of f-vectors `start`. Each writes over the last."""
     n, width = start.shape
     A, root = problem.operator(np.float64), problem.root
     # Side by side: the vectors, their last change, and the new search directions.
     basis, image = new_block(n, 3 * width, float), new_block(n, 3 * width, float)
     loads = new_block(n, width, float)
-    progress = Progress(accuracy, np.float64)
     directions = start
-    for _ in range(most_steps):
+    while True:
         scale_rows(directions, root)
         _extend(basis, directions)
         # The whole basis: any trace of the null vector would grow, since it has the lowest value.
@@ -41,10 +45,9 @@ def solve_lobpcg(
         A(image, basis)
         values, mixing, gram = ritz_pairs(basis, image)
         if len(values) < width:
-            return None
+            return
         residuals = _advance(basis, image, loads, values[:width], _next_basis(mixing, gram, width))
-        if progress.done(values[:count], residuals[:count]):
-            return Pairs(values[:count], basis[:, :count], residuals[:count])
+        yield Pairs(values[:width], basis[:, :width], residuals)
         scale_rows(loads, root)
         directions = precondition(loads)
     return None

@@ -21,6 +21,9 @@ class Pairs(NamedTuple):
     vectors: Array
     residuals: Array
 
+    def first(self, count: int) -> "Pairs":
+        return Pairs(self.values[:count], self.vectors[:, :count], self.residuals[:count])
+
 
 class Problem:
     """(L + τI) f = λ M f, which the solvers see as A y = λ y, with y = M^1/2 f.

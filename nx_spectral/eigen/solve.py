@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.linalg import splu
 
 from ..compute import Array
 from ..compute.lanes import block_width, new_block
@@ -14,9 +12,10 @@ from ..graph.csr import Csr
 from ..multilevel.coarsen import contract
 from . import tiny
 from .dense import MOST_JACOBI_NODES, solve_dense
+from .factorised import solve_factorised
 from .filtered import solve_filtered
-from .lobpcg import Preconditioner, solve_lobpcg
-from .multigrid import LEAST_VALUE, build_multigrid
+from .lobpcg import lobpcg_steps, solve_lobpcg
+from .multigrid import build_multigrid
 from .problem import Accuracy, Pairs, Problem
 
 # LAPACK is the fastest up to this size, and when over a sixth of the pairs are wanted.
@@ -30,6 +29,8 @@ UNEVEN_DIAGONAL = 0.02
 FILTER_PRODUCTS = 2500
 LOBPCG_STEPS = 200
 LAST_FILTER_PRODUCTS = 30_000
+# With more edges to a node than a planar graph can have, factors fill in: filter longer first.
+PLANAR_DENSITY = 3
 
 
 def lowest_pairs(
@@ -128,9 +129,9 @@ def _attempts(
         yield solve_filtered(problem, count, accuracy, rng, FILTER_PRODUCTS)
     if not problem.tau:
         yield _by_multigrid(problem, count, accuracy, rng)
-    yield solve_filtered(problem, count, accuracy, rng, LAST_FILTER_PRODUCTS)
-    start = _noise(problem, count, rng)
-    yield solve_lobpcg(problem, count, accuracy, start, _factorise(problem), LOBPCG_STEPS)
+    if len(problem.W.indices) > 2 * PLANAR_DENSITY * problem.n:
+        yield solve_filtered(problem, count, accuracy, rng, LAST_FILTER_PRODUCTS)
+    yield solve_factorised(problem, count, accuracy, _noise(problem, count, rng), LOBPCG_STEPS)
 
 
 def _by_multigrid(
@@ -140,7 +141,9 @@ def _by_multigrid(
     start = _noise(problem, count, rng)
     multigrid = build_multigrid(problem.W, problem.mass, start.shape[1])
     start += multigrid.lowest_modes()
-    return solve_lobpcg(problem, count, accuracy, start, multigrid.solve, LOBPCG_STEPS)
+    return solve_lobpcg(
+        lobpcg_steps(problem, start, multigrid.solve), count, accuracy, LOBPCG_STEPS
+    )
 
 
 def _noise(problem: Problem, count: int, rng: np.random.Generator) -> Array:
@@ -150,10 +153,3 @@ def _noise(problem: Problem, count: int, rng: np.random.Generator) -> Array:
     noise -= 0.5
     noise *= (0.05 / np.sqrt(problem.mass * problem.n))[:, None]
     return noise
-
-
-def _factorise(problem: Problem) -> Preconditioner:
-    """The exact inverse: the last resort, since its factors can fill in."""
-    L = sparse.diags_array(problem.degree + LEAST_VALUE * problem.mass) - problem.W.to_scipy()
-    factors = splu(L.tocsc(), "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True})
-    return lambda loads: np.ascontiguousarray(factors.solve(loads))

@@ -75,6 +75,12 @@ class Csr(NamedTuple):
         _copy_rows(self, nodes.astype(np.int32), place, part)
         return part.trimmed()
 
+    def block(self, start: int, stop: int) -> "Csr":
+        """The graph among a run of nodes that have no edges to any others."""
+        entries = slice(self.indptr[start], self.indptr[stop])
+        indptr = self.indptr[start : stop + 1] - self.indptr[start]
+        return Csr(indptr, self.indices[entries] - np.int32(start), self.weights[entries])
+
     def trimmed(self) -> "Csr":
         return Csr(self.indptr, self.indices[: self.indptr[-1]], self.weights[: self.indptr[-1]])
 

@@ -1,6 +1,6 @@
 """A graph's matrices. Rows and columns are in ``list(G)`` order."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 import networkx as nx
 import numpy as np
@@ -79,14 +79,15 @@ def normalized_laplacian(
     return L
 
 
-def as_networkx(G: GraphLike) -> nx.Graph:
-    """`G` itself, or the graph of a matrix or a snapshot."""
+def as_networkx(G: GraphLike, names: Sequence[Hashable] | None = None) -> nx.Graph:
+    """`G` itself, or the graph of a snapshot or of a matrix whose nodes may have `names`."""
     if isinstance(G, nx.Graph):
         return G
     graph = convert(G, "weight")
+    names = names or graph.nodes
     upper = sparse.triu(adjacency(graph), format="coo")
-    sources, targets = (map(graph.nodes.__getitem__, ends.tolist()) for ends in upper.coords)
-    built = nx.empty_graph(graph.nodes)
+    sources, targets = (map(names.__getitem__, ends.tolist()) for ends in upper.coords)
+    built = nx.empty_graph(names)
     built.add_weighted_edges_from(zip(sources, targets, upper.data.tolist(), strict=True))
     return built
 

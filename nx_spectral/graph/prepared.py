@@ -17,6 +17,9 @@ from .from_matrix import ROUNDING, asymmetry, read_matrix
 from .from_networkx import read_networkx, stable_order
 from .weights import Weight, check_weights
 
+# The graph attribute in which `graph_from_points` notes that some nodes are copies of others.
+DISTINCT_POINTS = "distinct_points"
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PreparedGraph:

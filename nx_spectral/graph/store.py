@@ -1,5 +1,6 @@
 """Write results onto a NetworkX graph: all of them, or none."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, repeat
@@ -8,7 +9,7 @@ from typing import Any, TypeGuard
 
 import networkx as nx
 
-from ..errors import InputTypeError
+from ..errors import InputError, InputTypeError
 
 _ABSENT = object()
 
@@ -29,19 +30,25 @@ def store(
     columns: Mapping[str, Sequence[Any]],
     totals: Mapping[str, Any] | None = None,
     *,
-    outdated: Iterable[str] = (),
+    outdated: str = "",
 ) -> None:
     """Set `prefix_name` on the nodes from `columns` and on the graph from `totals`.
 
-    The `outdated` node attributes are removed. Nothing happens unless `G` is a NetworkX graph
-    and there is a prefix.
+    Node attributes whose names match the pattern `outdated` are removed. Nothing happens unless
+    `G` is a NetworkX graph and there is a prefix.
     """
     if not will_store(G, prefix):
         return
-    records = list(map(G._node.__getitem__, nodes))
+    try:
+        records = list(map(G._node.__getitem__, nodes))
+    except KeyError:
+        raise InputError(
+            f"node {next(v for v in nodes if v not in G)!r} is not in the graph"
+        ) from None
     present = set(chain.from_iterable(records))
     fresh = {f"{prefix}_{name}": values for name, values in columns.items()}
-    stale = present & {f"{prefix}_{name}" for name in outdated} - fresh.keys()
+    pattern = re.compile(f"{re.escape(str(prefix))}_({outdated})")
+    stale = {key for key in present - fresh.keys() if outdated and pattern.fullmatch(str(key))}
     before = {
         key: [record.get(key, _ABSENT) for record in records] if key in present else repeat(_ABSENT)
         for key in (*fresh, *stale)

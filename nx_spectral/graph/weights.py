@@ -18,6 +18,8 @@ def as_floats(values: Sequence[Any], edge_at: EdgeAt) -> Array:
     floats = np.empty(len(values))
     try:
         # Unlike NumPy, struct refuses text and None.
+        if any(issubclass(kind, np.complexfloating) for kind in set(map(type, values))):
+            raise struct.error  # which would drop the imaginary part
         struct.pack_into(f"{len(values)}d", floats.data, 0, *values)
     except (struct.error, OverflowError):
         place = next(place for place, value in enumerate(values) if not _is_number(value))
@@ -29,6 +31,8 @@ def as_floats(values: Sequence[Any], edge_at: EdgeAt) -> Array:
 
 
 def _is_number(value: object) -> bool:
+    if isinstance(value, np.complexfloating):
+        return False
     try:
         struct.pack("d", value)
     except (struct.error, OverflowError):

@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import IO, Any
 
@@ -17,7 +17,7 @@ from ..graph.prepared import GraphLike
 from ..graph.weights import Weight, as_floats, check_weight_key, check_weights
 from ..viz import style
 from . import gexf_viz
-from .columns import as_text, distinct_names, escape, values_of
+from .columns import as_text, distinct_names, escape
 from .files import FilePath, replacing
 from .gexf_table import AttributeTable, Records
 
@@ -38,7 +38,7 @@ def write_gexf(
     G: GraphLike,
     path: FilePath | IO[Any],
     *,
-    groups: Hashable = "spectral_cluster",
+    groups: Any = None,
     restyle: bool = False,
     weight: Weight = "weight",
 ) -> None:
@@ -50,8 +50,8 @@ def write_gexf(
     ----------
     path : path or file object
         A name that ends in .gz, .bz2 or .xz is compressed.
-    groups : key
-        The node attribute that decides the colours.
+    groups : as in `cut_scores`, optional
+        What decides the colours; by default the attribute ``spectral_cluster``.
     restyle : bool
         Whether our colours and sizes replace those in the nodes' own ``viz`` attribute.
     weight : key, function of ``(u, v, data)``, or None
@@ -81,9 +81,10 @@ def write_gexf(
 class _Document:
     """Reads the graph once to type its columns, and again as it is iterated for its text."""
 
-    def __init__(self, G: nx.Graph, groups: Hashable, restyle: bool, weight: Weight) -> None:
-        self.G, self.groups, self.restyle, self.weight = G, groups, restyle, weight
+    def __init__(self, G: nx.Graph, groups: Any, restyle: bool, weight: Weight) -> None:
+        self.G, self.restyle, self.weight = G, restyle, weight
         self.nodes = list(G)
+        self.groups = style.group_numbers(G, self.nodes, groups)
         self.records = list(map(G._node.__getitem__, self.nodes))
         self.ids = np.array(distinct_names(self.nodes), object)
         self.node_table = AttributeTable("node", gexf_viz.NODE_ELEMENTS, RESERVED_FOR_NODES)
@@ -126,9 +127,9 @@ class _Document:
                 sources, targets = sources.repeat(copies), targets.repeat(copies)
                 # NetworkX's reader restores keys from this column, and numbers the others itself.
                 records = [
-                    data if type(key) is int else data | {"networkx_key": key}
+                    data if type(key) is int and key == place else data | {"networkx_key": key}
                     for parallel in records
-                    for key, data in parallel.items()
+                    for place, (key, data) in enumerate(parallel.items())
                 ]
             yield sources, targets, records
 
@@ -180,8 +181,7 @@ class _Document:
         sizes = style.node_sizes(self.degree).round(2)
         distinct, which = np.unique(sizes, return_inverse=True)
         looks = {"size": _pick(map(gexf_viz.NODE_ELEMENTS["size"], distinct), which)}
-        if self.groups in self.node_table.columns:
-            groups = style.number_groups(values_of(self.records, self.groups))
+        if (groups := self.groups) is not None:
             looks["color"] = _pick(map(gexf_viz.colour, style.colours(groups)), groups)
         return looks
 

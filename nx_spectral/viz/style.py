@@ -2,17 +2,20 @@
 
 import colorsys
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
+from typing import Any
 
+import networkx as nx
 import numpy as np
 
 from ..compute import Array
-from ..graph.groups import is_blank
+from ..graph.groups import is_blank, labels_of
 
 Colour = tuple[int, int, int]
 
 # Okabe and Ito's colours, then some of Paul Tol's: both sets were made for colour-blind readers.
 PALETTE = "0072B2 E69F00 009E73 CC79A7 56B4E9 D55E00 F0E442 332288 882255 999933 000000 44AA99"
+STORED_GROUPS = "spectral_cluster"
 NO_GROUP: Colour = (170, 170, 170)
 GOLDEN_TURN = 0.381966
 # Gephi's usual range, for positions of about ±1000.
@@ -30,8 +33,14 @@ def group_colour(group: int) -> Colour:
     return red, green, blue
 
 
-def number_groups(labels: Sequence[Hashable]) -> Array:
-    """Number any labels from the commonest down; -1 for a blank."""
+def group_numbers(G: nx.Graph, nodes: Sequence[Any], groups: Any) -> Array | None:
+    """Any partition as numbers from the commonest label down, with -1 for a blank.
+
+    By default it is the one that `partition` stored, if there is one.
+    """
+    if groups is None and not any(STORED_GROUPS in data for data in G._node.values()):
+        return None
+    labels = labels_of(G, nodes, STORED_GROUPS if groups is None else groups)
     counts = Counter(labels)
     ranked = [label for label, _ in counts.most_common() if not is_blank(label)]
     if set(ranked) == set(range(len(ranked))):

@@ -1,0 +1,1 @@
+"""From points to a similarity graph: neighbours, then weights."""

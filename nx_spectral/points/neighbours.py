@@ -1,0 +1,172 @@
+"""Distances between distinct points: to the nearest few, within a radius, or between all."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csgraph
+from scipy.spatial import KDTree
+from sklearn.metrics import pairwise_distances
+from sklearn.neighbors import NearestNeighbors
+
+from ..compute import Array
+from ..compute.threads import thread_count
+from ..errors import InputError
+from .table import Points, distinct_rows
+
+# Up to this many dimensions, a k-d tree beats comparing all pairs.
+TREE_DIMENSIONS = 10
+# Past n²·dimensions of this, about a minute of exact search, neighbours are approximate.
+EXACT_WORK = 1e12
+# A block of distances holds about this many numbers.
+BLOCK_CELLS = 4_000_000
+# All pairs of 5,000 points make a NetworkX graph of about 4 GB.
+MOST_POINTS_FOR_ALL_PAIRS = 5000
+MOST_MEAN_NEIGHBOURS = 200
+EUCLIDEAN = ("euclidean", "l2", "minkowski", "geodesic")
+
+
+class Space:
+    """The distinct points of a table, under a metric.
+
+    Attributes
+    ----------
+    rows : the table's row for each distinct point
+    which : the distinct point for each of the table's rows
+    """
+
+    def __init__(self, table: Points, metric: Any, seed: int) -> None:
+        self.geodesic, self.seed = metric == "geodesic", seed
+        self.metric = "euclidean" if metric in EUCLIDEAN else metric
+        if metric == "precomputed":
+            _check_distances(table)
+        # Distances come from squared lengths, in which an offset would swamp the differences.
+        centred = self.metric == "euclidean" and not sparse.issparse(table)
+        self.origin = table.mean(axis=0) if centred else None
+        self.rows, self.which = distinct_rows(table)
+        if metric == "precomputed" and sparse.issparse(table):
+            self.rows = self.which = np.arange(table.shape[0])
+        self.uses_tree = centred and table.shape[1] <= TREE_DIMENSIONS
+        if self.uses_tree:
+            # In a tree's order, neighbours lie close in memory, which speeds all that follows.
+            order = KDTree(table[self.rows], 64, compact_nodes=False, balanced_tree=False).indices
+            self.rows, self.which = self.rows[order], np.argsort(order)[self.which]
+        self.points = self.place(table[self.rows])
+        self.n = len(self.rows)
+
+    def place(self, table: Points) -> Points:
+        """New points in this space's coordinates."""
+        if self.metric == "precomputed":
+            return table[:, self.rows]
+        if self.origin is None:
+            return sparse.csr_array(table) if self.metric == "euclidean" else table
+        return (table.toarray() if sparse.issparse(table) else table) - self.origin
+
+    @cached_property
+    def _exact(self) -> NearestNeighbors:
+        algorithm = "brute" if self.points.shape[1] > TREE_DIMENSIONS else "auto"
+        search = NearestNeighbors(metric=self.metric, algorithm=algorithm)
+        try:
+            return search.fit(self.points)
+        except ValueError as error:
+            raise InputError(f"metric={self.metric!r} cannot be used: {error}") from None
+
+    def nearest(self, count: int, queries: Points | None = None) -> tuple[Array, Array]:
+        """Distances to the `count` nearest points and their numbers; by default, of each other."""
+        own = queries is None
+        count = min(count, self.n - own)
+        if self.metric == "precomputed" and sparse.issparse(self.points):
+            stored = int(np.diff((self.points if queries is None else queries).indptr).min())
+            count = max(1, min(count, stored - own))
+        if self.uses_tree:
+            tree = KDTree(self.points, balanced_tree=False)
+            ranks = range(1 + own, 1 + own + count)
+            return tree.query(self.points if own else queries, ranks, workers=thread_count())
+        if own and self._is_too_large_for_exact():
+            return self._approximate(count)
+        return self._exact.kneighbors(queries, count)
+
+    def _is_too_large_for_exact(self) -> bool:
+        if self.metric == "precomputed" or sparse.issparse(self.points):
+            return False
+        return self.n**2 * (self.points.shape[1] + 20) > EXACT_WORK
+
+    def _approximate(self, count: int) -> tuple[Array, Array]:
+        from pynndescent import NNDescent
+        from pynndescent.distances import named_distances
+
+        if self.metric not in named_distances:
+            return self._exact.kneighbors(None, count)
+        # One thread, since its result depends on their number; a longer list, for recall.
+        index = NNDescent(
+            self.points,
+            self.metric,
+            n_neighbors=max(30, count + 1),
+            random_state=self.seed,
+            n_jobs=1,
+        )
+        others, distances = index.neighbor_graph
+        return distances[:, 1 : count + 1].astype(float), others[:, 1 : count + 1]
+
+    def pairs_within(self, radius: float, n_neighbors: int) -> sparse.csr_array:
+        """The distances of the pairs no further apart than `radius`, which may be infinite."""
+        most = max(MOST_POINTS_FOR_ALL_PAIRS**2, MOST_MEAN_NEIGHBOURS * self.n)
+        if self.geodesic:
+            pieces = self._geodesic_rows(radius, n_neighbors)
+        else:
+            step = max(1, 4 * BLOCK_CELLS // self.n)
+            pieces = (
+                self._exact.radius_neighbors_graph(
+                    self.points[start : start + step], min(radius, 1e150), "distance"
+                )
+                for start in range(0, self.n, step)
+            )
+        found, rows, entries = [], 0, 0
+        for piece in pieces:
+            found.append(piece)
+            rows, entries = rows + piece.shape[0], entries + piece.nnz
+            if entries > most * min(1, 4 * rows / self.n):
+                raise InputError(
+                    f"radius={radius:g} joins over {most // 2:,} pairs; use a smaller one"
+                )
+        return sparse.csr_array(sparse.vstack(found))
+
+    def _geodesic_rows(self, radius: float, n_neighbors: int) -> Iterator[sparse.csr_array]:
+        steps = as_matrix(*self.nearest(n_neighbors))
+        for sources in np.array_split(np.arange(self.n), 1 + self.n**2 // BLOCK_CELLS):
+            lengths = csgraph.dijkstra(steps, directed=False, indices=sources, limit=radius)
+            yield sparse.csr_array(np.where(np.isfinite(lengths), lengths, 0))
+
+    def largest_distance(self) -> float:
+        """Exact up to the limit for all pairs; past it, from hops to the farthest point."""
+        if self.metric == "precomputed":
+            return float(self.points.max())
+        if self.n <= MOST_POINTS_FOR_ALL_PAIRS:
+            return float(pairwise_distances(self.points, metric=self.metric).max())
+        farthest = 0
+        for _ in range(4):
+            lengths = pairwise_distances(self.points[[farthest]], self.points, self.metric)[0]
+            farthest = lengths.argmax()
+        return float(lengths[farthest])
+
+
+def as_matrix(values: Array, columns: Array) -> sparse.csr_array:
+    """The square matrix with `values[i]` at `columns[i]` of row i."""
+    n, count = columns.shape
+    indptr = np.arange(n + 1, dtype=np.int32) * np.int32(count)
+    return sparse.csr_array((values.ravel(), columns.astype(np.int32).ravel(), indptr), (n, n))
+
+
+def _check_distances(table: Points) -> None:
+    if table.shape[0] != table.shape[1]:
+        raise InputError(f"a matrix of distances must be square, but its shape is {table.shape}")
+    if table.min() < 0:
+        row, column = np.unravel_index(table.argmin(), table.shape)
+        raise InputError(f"Negative values in data: the distance in row {row}, column {column}")
+    if table.diagonal().max() > 1e-6 * table.max():
+        raise InputError(
+            f"row {table.diagonal().argmax()} is not at distance 0 from itself; "
+            "a matrix of similarities is already a graph, so pass it to partition"
+        )
