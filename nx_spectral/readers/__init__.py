@@ -1,0 +1,1 @@
+"""Read graphs and tables from files. Each format gives a `Network`; `read` finishes it."""

@@ -1,0 +1,88 @@
+"""Read a table that is an adjacency matrix, with or without names along its sides."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from ..errors import InputError
+from .columns import Table
+from .grid import SAMPLE_ROWS, Grid, Row
+from .network import Network, from_matrix, numbered
+from .numbers import is_number
+from .records import weight_name
+from .source import Source, quoted
+from .tables import title_rows
+
+# KONECT's lists have up to four columns of numbers; a wider table of them is a matrix.
+WIDEST_EDGE_LIST = 4
+
+
+def is_matrix(grid: Grid) -> bool:
+    top = title_rows(grid.sample)
+    first, *rows = map(_trimmed, grid.sample[top:])
+    if not rows or not all(is_number(cell) for row in rows for cell in row[1:] if cell):
+        return False
+    sides = [row[0] for row in rows]
+    named = len(set(sides)) == len(sides) and set(sides) <= set(first)
+    if (
+        named
+        and not is_number(first[0])
+        and (
+            not first[0]
+            or len(first) > 3
+            or (len(first) == 3 and sides == first[1:] and not is_number(first[2]))
+        )
+    ):
+        return True
+    if not all(map(is_number, first + sides)) or len(rows) + 1 != min(
+        len(first), SAMPLE_ROWS - top
+    ):
+        return False
+    diagonal = [row[at : at + 1] for at, row in enumerate([first, *rows])]
+    if len(first) <= WIDEST_EDGE_LIST and all(
+        cell and not cell[0].strip("0.,") for cell in diagonal
+    ):
+        raise InputError(
+            f"{grid.place(top)}: this square of numbers may be edges or a matrix; "
+            "say which with format='edgelist' or format='adjacency'"
+        )
+    return len(first) > WIDEST_EDGE_LIST
+
+
+def _trimmed(row: Row) -> Row:
+    return row[: max(at for at, cell in enumerate(row) if cell) + 1]
+
+
+def read_adjacency(grid: Grid, file: Source) -> Network:
+    weight_name([], file, [])
+    top = title_rows(grid.sample)
+    first = _trimmed(grid.sample[top])
+    named = not all(map(is_number, first)) if file.header is None else file.header
+    below = grid.sample[top + 1 :]
+    if named and below and len(_trimmed(below[0])) == len(first) + 1:
+        first = ["", *first]  # R leaves out the corner
+    columns = grid.columns(top + named, len(first))
+    names = first[1:] if named else numbered(len(first))
+    if len(columns[0]) != len(names) or len(set(names)) < len(names) or not names:
+        raise InputError(
+            f"{grid.place(top)}: a matrix must be square, but this has {len(columns[0])} rows and "
+            f"{len(set(names))} distinct columns; if it lists edges, say format='edgelist'"
+        )
+    table = Table(
+        dict(zip(names, columns[named:], strict=True)), lambda at: grid.place(top + named + at),
+        named, file.decimal, grid.separator,
+    )  # fmt: skip
+    nodes = list(map(str, columns[0].to_pylist())) if named else names
+    unmatched = set(names)
+    for at, node in enumerate(nodes):
+        if node not in unmatched:
+            raise InputError(f"{table.place(at)}: the row {quoted(node)} has no column of its own")
+        unmatched.remove(node)
+    # All cells at once, so that each helps to tell the decimal mark.
+    n = len(nodes)
+    cells = pa.chunked_array([chunk for node in nodes for chunk in table.columns[node].chunks])
+    whole = replace(table, columns={"": cells}, place=lambda at: table.place(at % n))
+    matrix = sparse.coo_array(np.reshape(whole.weights("", blank=0.0), (n, n)).T)
+    return from_matrix(matrix, nodes, file.directed, file.weight is not False)
