@@ -4,9 +4,13 @@ import argparse
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import files, graphs, quality, speed
+from . import backend, files, graphs, points, quality, reading, scaling, small, speed
 
-SUITES = {suite.__name__: suite for module in (speed, quality, files) for suite in module.SUITES}
+SUITES = {
+    suite.__name__: suite
+    for module in (speed, quality, points, backend, files, reading, small, scaling)
+    for suite in module.SUITES
+}
 
 
 @dataclass

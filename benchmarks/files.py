@@ -1,5 +1,6 @@
 """Writing and reading files."""
 
+import io
 import tempfile
 import tracemalloc
 from functools import partial
@@ -32,7 +33,7 @@ def write_gexf(settings):
         path = Path(folder, "graph.gexf")
         for degree, weighted in (21, False), (21, True), (84, True):
             G = social_graph(degree, weighted)
-            write = partial(nxs.write_gexf, G, path)
+            write = partial(nxs.write_gexf, G, path, layout=False)
             ours, theirs = timed(write)[0], timed(partial(nx.write_gexf, G, path))[0]
             tracemalloc.start()
             write()
@@ -41,4 +42,16 @@ def write_gexf(settings):
             table.add(G.number_of_edges(), weighted, ours, theirs, theirs / ours, peak)
 
 
-SUITES = [write_gexf]
+def layout(settings):
+    table = Table(
+        "layout of a graph in 8 groups, in seconds", "graph", "ours", "nx.write_gexf", "ratio"
+    )
+    for case in settings.cases(lambda case: 150_000 < case.edges < 200_000):
+        G = case.to_networkx()
+        theirs = timed(lambda G=G: nx.write_gexf(G, io.BytesIO()))[0]
+        nxs.partition(G, 8)
+        ours = timed(partial(nxs.layout, G))[0]
+        table.add(case.name, ours, theirs, ours / theirs)
+
+
+SUITES = [write_gexf, layout]

@@ -2,9 +2,11 @@
 
 import math
 import multiprocessing
+import re
 import statistics
 import time
 import warnings
+from pathlib import Path
 
 # Short runs are repeated, up to this many seconds in all, and the fastest counts.
 REPEAT_SECONDS = 2.0
@@ -95,3 +97,11 @@ def fastest(jobs, cap):
         if took < seconds:
             best, seconds = name, took
     return best or "none in time", seconds
+
+
+def memory(reset_peak=False):
+    """This process's resident bytes, now and at their peak. Linux only."""
+    if reset_peak:
+        Path("/proc/self/clear_refs").write_text("5")
+    status = Path("/proc/self/status").read_text()
+    return [1024 * int(re.search(rf"{field}:\s*(\d+)", status)[1]) for field in ("VmRSS", "VmHWM")]

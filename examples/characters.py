@@ -1,9 +1,10 @@
-"""Find the groups among the characters of Les Misérables, and write a file for Gephi."""
+"""Find the groups among the characters of Les Misérables, and draw them."""
 
 import networkx as nx
 
 import nx_spectral as nxs
 
 G = nx.les_miserables_graph()
-print(nxs.partition(G, 6))
-nxs.write_gexf(G, "lesmis.gexf")
+groups = nxs.partition(G, 6)
+print(groups, groups.bridges(3), sep="\n\n")
+nxs.draw(G).figure.savefig("characters.png", dpi=80, bbox_inches="tight")

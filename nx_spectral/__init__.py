@@ -31,6 +31,13 @@ if TYPE_CHECKING:
     from .graph.prepared import prepare as prepare
     from .io.gexf_writer import write_gexf as write_gexf
     from .points.graph import graph_from_points as graph_from_points
+    from .readers.read import read_graph as read_graph
+    from .viz.drawing import draw as draw
+    from .viz.placement import layout as layout
+    from .viz.plots import plot_adjacency as plot_adjacency
+    from .viz.plots import plot_spectrum as plot_spectrum
+    from .viz.plots import plot_sweep as plot_sweep
+    from .viz.plots import plot_tree as plot_tree
 
 __version__ = "0.1.0"
 
@@ -47,6 +54,10 @@ _HOMES = {
     "graph.prepared": ["PreparedGraph", "prepare"],
     "io.gexf_writer": ["write_gexf"],
     "points.graph": ["graph_from_points"],
+    "readers.read": ["read_graph"],
+    "viz.drawing": ["draw"],
+    "viz.placement": ["layout"],
+    "viz.plots": ["plot_adjacency", "plot_spectrum", "plot_sweep", "plot_tree"],
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names}
 __all__ = sorted(_HOME_OF)

@@ -8,17 +8,21 @@ import functools
 import threading
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
+
+from . import interrupts
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 # On arrays up to this size, a kernel's Python body ends within a fraction of a second.
 SMALL_ARRAY = 4000
-# Interpreting stops once it has cost about as much as compiling the common kernels would.
-INTERPRETER_SECONDS = 3.0
+# Interpreting stops once it has cost a fair share of what compiling would, or loading from disk.
+_WAS_COMPILED = any(Path(__file__).parent.parent.glob("cuts/__pycache__/*.nbi"))
+INTERPRETER_SECONDS = 0.3 if _WAS_COMPILED else 3.0
 
 _unregistered_helpers: list[Callable[..., Any]] = []
 _lock = threading.RLock()
@@ -41,6 +45,7 @@ class kernel(Generic[P, R]):
         self.compiled: Callable[P, R] | None = None
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        interrupts.check()
         if self.compiled is None:
             if kernel.interpreter_seconds_left > 0 and _largest_array(args) <= SMALL_ARRAY:
                 start = time.perf_counter()
@@ -58,16 +63,10 @@ def _largest_array(value: object) -> int:
 
 
 def _compile(body: Callable[P, R]) -> Callable[P, R]:
-    import numba
-    from numba.extending import register_jitable
-
-    from . import lanes_llvm  # noqa: F401  (teaches Numba the functions of `lanes`)
+    from .compiler import compile_kernel, register_helper
 
     with _lock:
         kernel.interpreter_seconds_left = 0
         while _unregistered_helpers:
-            # Without reference counting, a call that passes arrays costs nothing.
-            register_jitable(_nrt=False, forceinline=True, error_model="numpy")(
-                _unregistered_helpers.pop()
-            )
-        return numba.njit(cache=True, nogil=True, error_model="numpy")(body)
+            register_helper(_unregistered_helpers.pop())
+        return compile_kernel(body)

@@ -13,6 +13,8 @@ from typing import Any, TypeVar
 import scipy.linalg  # noqa: F401  (loads SciPy's BLAS before the controller looks for it)
 from threadpoolctl import ThreadpoolController
 
+from . import interrupts
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -92,14 +94,17 @@ def run_each(
         for place, item in waiting:
             results[place] = job(item)
 
-    offers = [pool.submit(work) for _ in range(helpers)]
+    stop = threading.Event()
+    offers = [pool.submit(interrupts.stopping_at(stop)(work)) for _ in range(helpers)]
     try:
         work()
-    finally:
-        deque(waiting, maxlen=0)  # after an error, nothing more is started
         for offer in offers:
             if not offer.cancel():
                 offer.result()
+    except BaseException:
+        deque(waiting, maxlen=0)
+        stop.set()
+        raise
     return results
 
 

@@ -24,6 +24,7 @@ class Division(NamedTuple):
     labels: Array
     fragments: Array  # for each node, its component's number if that is a fragment, else -1
     paths: list[str] | None = None  # of each group, from a recursive cut
+    fiedler: Array | None = None  # the vector that a bisection cut
 
 
 class Divider:
@@ -71,7 +72,7 @@ class Divider:
         rivals = self.complete(plan, k, *self._cut(plan)), plain.divide(k)
         return min(rivals, key=lambda found: task.score(task.level, found.labels))
 
-    def bisect(self) -> tuple[Division, Array]:
+    def bisect(self) -> Division:
         """The division in two, and the vector that was cut: zero on what was set aside."""
         task, plan = self.task, plan_components(self.task, 2)
         if plan.k < 2:
@@ -86,7 +87,7 @@ class Divider:
             vector[plan.to_cut[task.components.labels]] = embedding.fiedler
             self._starts[plan.to_cut.tobytes()] = Start.first(core, 2, self.rng, embedding)
             division = self.divide(2)
-        return division, vector
+        return division._replace(fiedler=vector)
 
     def complete(self, plan: Plan, k: int, labels: Array, paths: list[str]) -> Division:
         """Add the whole components to the `labels` of the core."""

@@ -7,6 +7,7 @@ import numpy as np
 from ..compute import Array
 from ..compute.threads import run_each
 from ..multilevel.level import Level
+from ..progress import announce
 from . import blockmodel
 from .cost import Score
 from .embedding import Embedding
@@ -119,6 +120,7 @@ def polish(
     cycles: int | None = None, regroup: bool = True,
 ) -> Array:  # fmt: skip
     """V-cycles for as long as they pay. The result never scores worse than `labels`."""
+    announce("Refining")
     best = task.score(level, labels)
     if cycles is None:
         cycles = task.effort.cycles if task.effort else 1

@@ -6,6 +6,7 @@ from ..compute import Array
 from ..compute.threads import run_each
 from ..graph.components import find_components
 from ..multilevel.level import Level
+from ..progress import announce
 from .cost import Cost, score
 from .divide import Divider, Division
 from .merge import merge_down
@@ -39,6 +40,7 @@ def maximise_modularity(
     level: Level, cost: Cost, effort: Effort | None, rng: np.random.Generator
 ) -> Array:
     """Labels of connected groups."""
+    announce("Searching for groups")
     rounds, restarts = (2 * effort.cycles, 2 * effort.restarts) if effort else (1, 1)
 
     def search(own_rng: np.random.Generator) -> tuple[float, Array]:

@@ -12,6 +12,7 @@ from ..graph.prepared import DISTINCT_POINTS, GraphLike, PreparedGraph, convert,
 from ..graph.store import will_store
 from ..graph.weights import Weight
 from ..options import Seed, check_choice, check_count, generator
+from ..progress import announce, showing
 from .choose import choose_groups, rank_counts, rank_divisions
 from .divide import Divider, Division
 from .modularity import divide_by_modularity
@@ -32,6 +33,7 @@ def partition(
     weight: Weight = "weight",
     seed: Seed = 0,
     store_as: str | None = "spectral",
+    progress: bool = False,
 ) -> Partition:
     """Cut `G` into exactly k non-empty groups, and write them and their scores to its nodes.
 
@@ -58,6 +60,8 @@ def partition(
     seed : int, NumPy generator or None
     store_as : str or None
         The prefix of the attributes that are written. None writes nothing.
+    progress : bool
+        Whether to say on standard error what the call is doing.
 
     Examples
     --------
@@ -72,13 +76,10 @@ def partition(
     request = Request(objective, method, refine, imbalance, effort, rounding)
     rng = generator(seed)
     will_store(G, store_as)
-    graph = convert(G, weight)
-    divisions = _divide(graph, request, _check_counts(k, G, len(graph)), rng)
-    graph = detach(graph, G)
-    best, *others = (Partition(graph, request, division) for division in divisions)
-    best.alternatives = others
-    best.store(G, store_as)
-    return best
+    with showing(progress):
+        graph = convert(G, weight)
+        divisions = _divide(graph, request, _check_counts(k, G, len(graph)), rng)
+        return _deliver(G, graph, request, divisions, store_as)
 
 
 def bisect(
@@ -92,6 +93,7 @@ def bisect(
     weight: Weight = "weight",
     seed: Seed = 0,
     store_as: str | None = "spectral",
+    progress: bool = False,
 ) -> Partition:
     """Cut `G` in two along its Fiedler vector, which is stored as ``spectral_fiedler``.
 
@@ -115,15 +117,27 @@ def bisect(
     request = Request(objective, "kway", refine, imbalance, effort, split)
     rng = generator(seed)
     will_store(G, store_as)
-    graph = convert(G, weight)
-    if len(graph) < 2:
-        raise InputError("a graph needs at least two nodes to be cut in two")
-    with own_threads():
-        divider = Divider(replace(request.task(graph), limits=request.limits(len(graph), 2)), rng)
-        division, fiedler = divider.bisect()
-    result = Partition(detach(graph, G), request, division, fiedler)
-    result.store(G, store_as)
-    return result
+    with showing(progress), own_threads():
+        graph = convert(G, weight)
+        if len(graph) < 2:
+            raise InputError("a graph needs at least two nodes to be cut in two")
+        task = replace(request.task(graph), limits=request.limits(len(graph), 2))
+        return _deliver(G, graph, request, [Divider(task, rng).bisect()], store_as)
+
+
+def _deliver(
+    G: GraphLike,
+    graph: PreparedGraph,
+    request: Request,
+    divisions: list[Division],
+    store_as: str | None,
+) -> Partition:
+    announce("Scoring")
+    graph, source = detach(graph, G), G if isinstance(G, nx.Graph) else None
+    best, *others = (Partition(graph, request, division, source) for division in divisions)
+    best.alternatives = others
+    best.store(G, store_as)
+    return best
 
 
 def _check_counts(k: object, G: GraphLike, n: int) -> list[int] | None:

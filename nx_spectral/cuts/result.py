@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from numbers import Integral
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from ..eigen.problem import Accuracy
 from ..eigen.spectrum import eigenpairs, fix_signs, node_mass
 from ..errors import InputError
 from ..graph.components import find_components, members
+from ..graph.groups import labels_of
 from ..graph.prepared import PreparedGraph
 from ..options import Seed, check_count, generator
 from . import report
@@ -22,8 +23,13 @@ from .objectives import OBJECTIVES
 from .recursive import part_task
 from .refine import inherit
 from .request import Request
-from .scores import CutScores, number_by_size, score_labels, store_groups
+from .scores import CutScores, node_columns, number_by_size, score_labels, store_groups
 from .tree import Tree, build_tree
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from .frames import Comparison
 
 
 class Partition:
@@ -45,7 +51,7 @@ class Partition:
         graph: PreparedGraph,
         request: Request,
         division: Division,
-        fiedler: Array | None = None,
+        source: object,
     ) -> None:
         self._graph, self._request = graph, request
         self._labels, order = number_by_size(
@@ -53,11 +59,12 @@ class Partition:
         )
         self._division = division
         self._paths = division.paths and [division.paths[group] for group in order]
-        self._fiedler = None if fiedler is None else self._as_eigenvector(fiedler)
+        self._fiedler = None if division.fiedler is None else self._as_eigenvector(division.fiedler)
         self.nodes: Sequence[Hashable] = graph.nodes
         self.k = len(order)
         self.array = self._labels.astype(np.int64)
         self.alternatives: list[Partition] = []
+        self._source = source  # the NetworkX graph, whose attributes `compare` reads
 
     def _in_node_order(self, values: Array) -> Array:
         order = self._graph._stable_order
@@ -138,9 +145,8 @@ class Partition:
         if self._paths and found.paths:
             first, *others = (self._paths[group] + path for path in found.paths)
             paths = [*self._paths[:group], first, *self._paths[group + 1 :], *others]
-        return Partition(
-            self._graph, self._request, Division(labels, self._division.fragments, paths)
-        )
+        division = Division(labels, self._division.fragments, paths)
+        return Partition(self._graph, self._request, division, self._source)
 
     def store(self, G: object, store_as: str | None = "spectral") -> None:
         """Write the groups and scores to the nodes of `G`, replacing an earlier partition's."""
@@ -168,6 +174,49 @@ class Partition:
             "pieces": np.bincount(inherit(self._labels, pieces)),
             "name": self.names,
         }
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """A row for each node, with the columns that are written to a graph."""
+        from .frames import node_table
+
+        columns = node_columns(self._graph, self.array, self.scores) | self._extra_columns()
+        return node_table(
+            self.nodes, {f"spectral_{name}": column for name, column in columns.items()}
+        )
+
+    def summary(self) -> "pd.DataFrame":
+        """A row for each group: name, size, volume, cut, conductance and connected pieces."""
+        import pandas as pd
+
+        table = pd.DataFrame(self._table | {"volume": self.scores.volumes, "cut": self.scores.cuts})
+        return table.set_index("group")[["name", "size", "volume", "cut", "conductance", "pieces"]]
+
+    def bridges(self, n: int = 10) -> "pd.DataFrame":
+        """The `n` nodes that send most weight to other groups, and how much to which.
+
+        Examples
+        --------
+        >>> nxs.partition(nx.barbell_graph(4, 0), 2).bridges()  # doctest: +NORMALIZE_WHITESPACE
+              group  weight_out  share_out to_groups
+        node
+        3         0         1.0       0.25  {1: 1.0}
+        4         1         1.0       0.25  {0: 1.0}
+        """
+        from .frames import bridges
+
+        return bridges(self._graph, self._labels, self.scores._leaving, check_count("n", n))
+
+    def compare(self, attribute: Any) -> "Comparison":
+        """Set the groups against a node attribute, or any labels that `cut_scores` takes.
+
+        Examples
+        --------
+        >>> round(nxs.partition(nx.karate_club_graph(), 2).compare("club").ari, 2)
+        0.88
+        """
+        from .frames import compare
+
+        return compare(self._labels, labels_of(self._source, self.nodes, attribute))
 
     def _report(self) -> tuple[str, dict[str, Any], list[str]]:
         scores, notes = self.scores, []

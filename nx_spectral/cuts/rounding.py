@@ -52,26 +52,30 @@ def by_median(vector: Array) -> Array:
 def by_sweep(level: Level, cost: Cost, vector: Array) -> Array:
     """The best of the n - 1 cuts of the nodes in the order of `vector`."""
     order = np.argsort(vector, kind="stable")
-    rank = np.empty(level.n, np.int32)
-    rank[order] = np.arange(level.n)
-    steps = np.empty(level.n)
-    _cut_steps(level.W, rank, steps)
-
-    def both_sides(values: Array) -> tuple[Array, Array]:
-        return np.cumsum(values[order])[:-1], np.cumsum(values[order[::-1]])[-2::-1]
-
-    (rising, falling), weight = both_sides(steps), both_sides(level.outer)
-    # Summed from the lighter side, a thin cut is not lost in the rounding of heavy edges.
-    cut = np.maximum(np.where(weight[0] <= weight[1], rising, -falling), 0)
-    sides = zip(both_sides(level.leak), both_sides(level.mass), strict=True)
-    values = sum(terms(cost, cut + leak, mass) for leak, mass in sides)
+    cuts, masses, (lower, upper) = sweep_sides(level, order)
+    values = terms(cost, cuts.ravel(), masses.ravel()).reshape(2, -1).sum(axis=0)
     if len(cost.limits):
-        lower, upper = both_sides(level.size)
         excess = np.maximum(lower - cost.limits[0], 0) + np.maximum(upper - cost.limits[-1], 0)
         values = np.where(excess == excess.min(), values, np.inf)
     # Of equal cuts, the last: as in `by_sign`, a middle node goes with the first.
     best = np.flatnonzero(values <= np.min(values) * (1 + 1e-12))[-1]
     return _cut_after(order, int(best) + 1)
+
+
+def sweep_sides(level: Level, order: Array) -> tuple[Array, Array, Array]:
+    """The cuts, masses and sizes of the two sides (rows) at each place (columns) in `order`."""
+    rank, steps = np.empty(level.n, np.int32), np.empty(level.n)
+    rank[order] = np.arange(level.n)
+    _cut_steps(level.W, rank, steps)
+
+    def both_sides(values: Array) -> Array:
+        ordered = values[order]
+        return np.array([ordered.cumsum()[:-1], ordered[::-1].cumsum()[-2::-1]])
+
+    (rising, falling), weight = both_sides(steps), both_sides(level.outer)
+    # Summed from the lighter side, a thin cut is not lost in the rounding of heavy edges.
+    cut = np.maximum(np.where(weight[0] <= weight[1], rising, -falling), 0)
+    return cut + both_sides(level.leak), both_sides(level.mass), both_sides(level.size)
 
 
 def fill_empty_groups(labels: Array, k: int) -> Array:

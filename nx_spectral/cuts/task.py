@@ -1,6 +1,5 @@
 """One partitioning job: the graph, what its shape suggests, and how candidates are judged."""
 
-import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -8,17 +7,12 @@ import numpy as np
 
 from ..compute import Array
 from ..graph.components import Components, find_components
+from ..graph.shape import Shape, shape_of
 from ..multilevel.level import Level
 from . import blockmodel
 from .cost import NO_LIMITS, PENALISED, QUOTIENT, Cost, Score, cuts_and_volumes, score
 from .objectives import COMMUNITY, MODULARITY, Effort, Objective
 from .refine import Refiner
-
-# Degrees are even when their spread is under this share of their mean: 0.1 to 0.35 on meshes,
-# roads and neighbour graphs, and over 0.5 on most social networks.
-EVEN_DEGREES, VERY_EVEN_DEGREES = 0.5, 0.25
-# Distances, against those of a random graph with the same degrees.
-LONG_DISTANCES, VERY_LONG_DISTANCES = 1.5, 4.5
 
 
 @dataclass(frozen=True)
@@ -41,27 +35,16 @@ class Task:
         return find_components(self.level.W)
 
     @cached_property
-    def _shape(self) -> tuple[float, float]:
-        """Of the largest component: how uneven its degrees are, and how long its distances."""
-        largest = self.components.labels == self.components.sizes.argmax()
-        degrees = self.level.W.counts()[largest].astype(float)
-        if len(degrees) == 1:
-            return 0.0, 0.0
-        branching = max(degrees @ degrees / degrees.sum() - 1, 2)
-        by_chance = math.log(len(degrees)) / math.log(branching)
-        return degrees.std() / degrees.mean(), self.components.hops[largest].mean() / by_chance
+    def _shape(self) -> Shape:
+        return shape_of(self.level.W, self.components)
 
     @property
     def is_geometric(self) -> bool:
-        """Whether the graph is spread out in some space, as meshes and roads are."""
-        unevenness, length = self._shape
-        return length > (LONG_DISTANCES if unevenness < EVEN_DEGREES else VERY_LONG_DISTANCES)
+        return self._shape.geometric
 
-    @cached_property
+    @property
     def fits_block_model(self) -> bool:
-        return self.objective == COMMUNITY and not (
-            self.is_geometric or self._shape[0] < VERY_EVEN_DEGREES
-        )
+        return self.objective == COMMUNITY and not (self._shape.geometric or self._shape.regular)
 
     def cost(self, level: Level, labels: Array | None = None) -> Cost:
         """What refinement lowers. The block model's depends on the `labels` that it starts from."""

@@ -4,9 +4,9 @@ import numpy as np
 
 from ..compute import Array
 from ..compute.threads import own_threads
-from ..graph.components import find_components, members
+from ..graph.components import find_components, split_components
 from ..graph.prepared import GraphLike, PreparedGraph, convert
-from ..graph.store import store, will_store
+from ..graph.store import store_vectors
 from ..graph.weights import Weight
 from ..options import Seed, check_count, generator
 from ..viz.packing import pack_discs
@@ -39,11 +39,7 @@ def embed(
     coordinates = eigenmap(
         graph, check_count("dim", dim, len(graph) - 1, "the number of nodes less one"), seed
     )[0]
-    if will_store(G, store_as):
-        columns = {
-            f"embedding_{axis}": values for axis, values in enumerate(coordinates.T.tolist(), 1)
-        }
-        store(G, graph.nodes, store_as, columns, outdated=r"embedding_\d+")
+    store_vectors(G, graph.nodes, store_as, "embedding", coordinates)
     return coordinates
 
 
@@ -57,14 +53,9 @@ def eigenmap(graph: PreparedGraph, dim: int, seed: Seed) -> tuple[Array, Array]:
 
     coordinates, largest = np.zeros((len(graph), dim)), components.sizes.argmax()
     radii, values, scale = np.sqrt(components.sizes), np.zeros(0), 1.0
-    # Every component lies in one block of this order, so cutting it out costs only its size.
-    groups = members(components.labels)
-    ordered = graph._edges.subgraph(np.concatenate(groups))
-    for number, (nodes, stop) in enumerate(zip(groups, components.sizes.cumsum(), strict=True)):
+    for number, (nodes, W) in enumerate(split_components(graph._edges, components)):
         if len(nodes) > 1:
-            part = PreparedGraph(
-                range(len(nodes)), ordered.block(stop - len(nodes), stop), graph._loops[nodes]
-            )
+            part = PreparedGraph(range(W.n), W, graph._loops[nodes])
             own, found = eigenmap(part, min(dim, len(nodes) - 1), rng)
             stretch = radii[number] / np.linalg.norm(own, axis=1).max()
             coordinates[nodes, : own.shape[1]] = own * stretch

@@ -7,9 +7,10 @@ import numpy as np
 from ..compute import Array
 from ..compute.lanes import block_width, new_block
 from ..errors import ConvergenceError
-from ..graph.components import Components, members
+from ..graph.components import Components, split_components
 from ..graph.csr import Csr
 from ..multilevel.coarsen import contract
+from ..progress import announce
 from . import tiny
 from .dense import MOST_JACOBI_NODES, solve_dense
 from .factorised import solve_factorised
@@ -24,7 +25,7 @@ DENSE_SHARE = 1 / 6
 # The filter needs about three products for each hop across the graph; multigrid, some 400 in all.
 MULTIGRID_HOPS = 120
 # With a typical diagonal entry this far under the largest, the filter's interval is mostly empty.
-UNEVEN_DIAGONAL = 0.02
+UNEVEN_DIAGONAL = 0.05
 # What each method may spend before the next is tried: many times what it usually needs.
 FILTER_PRODUCTS = 2500
 LOBPCG_STEPS = 200
@@ -46,14 +47,15 @@ def lowest_pairs(
 
     Each residual is relative to the largest diagonal entry of M⁻¹L in its component.
     """
+    announce("Finding eigenvectors")
     known = 0 if tau else min(count, len(components))
     found = [Pairs(np.zeros(known), null_space(components, mass, known), np.zeros(known))]
     parts = [np.arange(W.n)]
     if known < count:
-        for nodes in members(components.labels) if len(components) > 1 else parts[:1]:
+        for nodes, part in split_components(W, components):
             wanted = min(count - known, len(nodes) - (not tau))
             if wanted:
-                problem = Problem(W if len(nodes) == W.n else W.subgraph(nodes), mass[nodes], tau)
+                problem = Problem(part, mass[nodes], tau)
                 hops = int(components.hops[nodes].max())
                 found.append(_solve_connected(problem, wanted, hops, accuracy, rng))
                 parts.append(nodes)

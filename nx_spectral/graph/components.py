@@ -1,5 +1,6 @@
 """Connected components, and how far apart nodes lie."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,6 +33,18 @@ def members(labels: Array, count: int = 0) -> list[Array]:
     """The nodes with each label, in order."""
     ends = np.cumsum(np.bincount(labels, minlength=count))
     return np.split(np.argsort(labels, kind="stable"), ends[:-1])
+
+
+def split_components(W: Csr, components: Components) -> Iterator[tuple[Array, Csr]]:
+    """The nodes and the graph of each component."""
+    if len(components) == 1:
+        yield np.arange(W.n), W
+        return
+    # In this order each component is one block, so cutting it out costs only its size.
+    groups = members(components.labels)
+    ordered = W.subgraph(np.concatenate(groups))
+    for nodes, stop in zip(groups, components.sizes.cumsum(), strict=True):
+        yield nodes, ordered.block(stop - len(nodes), stop)
 
 
 @kernel

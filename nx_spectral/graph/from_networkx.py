@@ -1,6 +1,7 @@
 """Read a NetworkX graph's dictionaries into a sparse matrix, with no loop in Python."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from bisect import bisect
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, compress, islice
 from operator import methodcaller
 from typing import Any
@@ -11,34 +12,60 @@ from scipy import sparse
 
 from ..compute import Array
 from ..errors import InputTypeError
-from .weights import EdgeAt, Weight, as_floats, check_weight_key
+from .weights import Weight, as_floats, check_weight_key
 
 # Integer nodes are looked up in an array if it is at most this many times as long as their list.
 SPARSEST_IDS = 16
 
 
+class Arcs:
+    """A graph's adjacency as compressed rows, with an entry for each parallel edge."""
+
+    def __init__(self, G: nx.Graph) -> None:
+        self.nodes = list(G)
+        self._rows = _rows(G, self.nodes)
+        self.indptr = _row_bounds(self._rows)
+        self.indices = _locator(self.nodes)(chain.from_iterable(self._rows), int(self.indptr[-1]))
+        if G.is_multigraph():
+            self._rows = list(_values(self._rows))
+            bounds = _row_bounds(self._rows)
+            self.indices, self.indptr = self.indices.repeat(np.diff(bounds)), bounds[self.indptr]
+
+    def values(self, key: Hashable) -> list[Any] | None:
+        """Each arc's attribute `key`, or 1 where it has none. None if no arc has it."""
+        if key is None or not any(key in data for data in filter(None, _values(self._rows))):
+            return None
+        return [data.get(key, 1) for data in _values(self._rows)]
+
+    def first_attributes(self) -> Collection[Hashable]:
+        return next(_values(self._rows), {})
+
+    def keys(self) -> set[Hashable]:
+        return set(chain.from_iterable(filter(None, _values(self._rows))))
+
+    def edge_at(self, entry: int) -> tuple[Any, Any]:
+        return self.nodes[bisect(self.indptr, entry) - 1], self.nodes[self.indices[entry]]
+
+    def matrix(self, weights: Array) -> sparse.csr_array:
+        n = len(self.nodes)
+        return sparse.csr_array((weights, self.indices, self.indptr.astype(np.int32)), shape=(n, n))
+
+
 def read_networkx(G: nx.Graph, weight: Weight) -> tuple[list[Any], sparse.csr_array]:
     """The nodes, and a matrix with one unchecked entry for each arc, parallel ones included."""
-    nodes = list(G)
-    shape = len(nodes), len(nodes)
     if callable(weight):
-        return nodes, _call_on_edges(G, weight, nodes)
+        return list(G), _call_on_edges(G, weight, list(G))
     if not isinstance(weight, Hashable):
         raise InputTypeError(f"weight must be a key, a function or None, not {weight!r}")
-    rows = _rows(G, nodes)
-    indptr = _row_bounds(rows)
-    indices = _locator(nodes)(chain.from_iterable(rows), int(indptr[-1]))
-    if G.is_multigraph():
-        copies = np.fromiter(map(len, _values(rows)), np.int64, len(indices))
-        indices = np.repeat(indices, copies)
-        indptr = np.concatenate([[0], np.cumsum(copies)])[indptr]
-        rows = list(_values(rows))
-
-    def edge_at(entry: int) -> tuple[Any, Any]:
-        return nodes[np.searchsorted(indptr, entry, "right") - 1], nodes[indices[entry]]
-
-    weights = _look_up(rows, weight, len(indices), edge_at)
-    return nodes, sparse.csr_array((weights, indices, indptr.astype(np.int32)), shape=shape)
+    arcs = Arcs(G)
+    if weight is not None and len(arcs.indices):
+        first = arcs.first_attributes()
+        # Usually the first edge shows the key, and otherwise one pass shows that none has it.
+        present = first if weight in first else arcs.keys()
+        check_weight_key(weight, present)
+        if weight in present:
+            return arcs.nodes, arcs.matrix(as_floats(arcs.values(weight) or [], arcs.edge_at))
+    return arcs.nodes, arcs.matrix(np.ones(len(arcs.indices)))
 
 
 def edge_batches(G: nx.Graph, size: int) -> Iterator[tuple[Array, Array, list[Any]]]:
@@ -86,15 +113,6 @@ def _locator(nodes: list[Any]) -> Callable[[Iterable[Any], int], Array]:
 
 def _are_integers(nodes: list[Any]) -> bool:
     return set(map(type, nodes)) == {int}
-
-
-def _look_up(rows: Sequence[Mapping[Any, Any]], key: Weight, count: int, edge_at: EdgeAt) -> Array:
-    if key is None or not count or (key == "weight" and not any(_values(rows))):
-        return np.ones(count)
-    if any(key in data for data in _values(rows)):
-        return as_floats([data.get(key, 1.0) for data in _values(rows)], edge_at)
-    check_weight_key(key, set(chain.from_iterable(_values(rows))))
-    return np.ones(count)
 
 
 def _call_on_edges(G: nx.Graph, weight: Any, nodes: list[Any]) -> sparse.csr_array:

@@ -12,6 +12,7 @@ from scipy import sparse
 
 from ..compute import Array
 from ..errors import EmptyGraphError, InputError, InputTypeError
+from ..progress import announce
 from .csr import Csr
 from .from_matrix import ROUNDING, asymmetry, read_matrix
 from .from_networkx import read_networkx, stable_order
@@ -86,21 +87,22 @@ def convert(G: GraphLike, weight: Weight) -> PreparedGraph:
             "G must be a NetworkX graph, a SciPy sparse matrix or a square NumPy array, "
             f"not {type(G).__name__}"
         )
+    announce("Converting")
     if isinstance(G, nx.Graph):
         nodes, arcs = read_networkx(G, weight)
-        edges, loops = _undirected(arcs, nodes, G.is_directed())
+        edges, loops = undirected(arcs, nodes, G.is_directed())
         graph = PreparedGraph(tuple(nodes), edges, loops, weight, stable_order(G, nodes))
     else:
         arcs = read_matrix(G, weight)
         ids = range(arcs.shape[0])
-        graph = PreparedGraph(ids, *_undirected(arcs, ids, None), weight)
+        graph = PreparedGraph(ids, *undirected(arcs, ids, None), weight)
     with np.errstate(over="ignore"):
         if not np.isfinite(graph._degree.sum()):
             raise InputError("the weights add up to more than a float can hold; scale them down")
     return graph
 
 
-def _undirected(
+def undirected(
     arcs: sparse.csr_array, nodes: Sequence[Any], directed: bool | None
 ) -> tuple[Csr, Array]:
     """The edges and the loops of `arcs`, which is left as it is. If None, `directed` is found."""

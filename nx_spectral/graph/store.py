@@ -9,6 +9,7 @@ from typing import Any, TypeGuard
 
 import networkx as nx
 
+from ..compute import Array
 from ..errors import InputError, InputTypeError
 
 _ABSENT = object()
@@ -66,6 +67,17 @@ def store(
         G.graph.clear()
         G.graph.update(graph_before)
         raise
+
+
+def store_vectors(
+    G: object, nodes: Sequence[Any], prefix: str | None, name: str, vectors: Array
+) -> dict[str, Array]:
+    """Store the columns of `vectors` as `name`_1 and so on, and return them by those names."""
+    columns = {f"{name}_{axis}": column for axis, column in enumerate(vectors.T, 1)}
+    if will_store(G, prefix):
+        plain = {key: column.tolist() for key, column in columns.items()}
+        store(G, nodes, prefix, plain, outdated=rf"{name}_\d+")
+    return columns
 
 
 def _restore(records: list[dict[Any, Any]], key: str, values: Iterable[Any]) -> None:

@@ -33,10 +33,15 @@ _SPECIAL_FLOATS = {"inf": "Infinity", "-inf": "-Infinity", "nan": None}
 
 
 def escape(text: str) -> str:
-    """Text for an XML attribute. A character that XML forbids is spelt out, as in ``\\x01``."""
+    """Text for an XML attribute."""
     if not _SPECIAL.search(text):
         return text
-    return _ILLEGAL.sub(lambda match: ascii(match[0])[1:-1], text).translate(_ENTITIES)
+    return legal(text).translate(_ENTITIES)
+
+
+def legal(text: str) -> str:
+    """With each character that XML forbids spelt out, as in ``\\x01``."""
+    return _ILLEGAL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def as_text(value: Any) -> str:

@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import IO, Any
 
@@ -13,16 +13,19 @@ from ..compute import Array
 from ..errors import InputTypeError
 from ..graph.from_networkx import edge_batches
 from ..graph.matrices import as_networkx
-from ..graph.prepared import GraphLike
+from ..graph.prepared import GraphLike, convert
 from ..graph.weights import Weight, as_floats, check_weight_key, check_weights
-from ..viz import style
+from ..options import generator
+from ..viz import placement, style
 from . import gexf_viz
-from .columns import as_text, distinct_names, escape
+from .columns import as_text, distinct_names, escape, values_of
 from .files import FilePath, replacing
 from .gexf_table import AttributeTable, Records
 
 # Long enough to hide Python's overhead, short enough to stay in the cache.
 BATCH = 2000
+# Gephi scales positions and sizes together, and this suits the sizes that we give.
+REACH = 1000
 
 HEADER = """<?xml version="1.0" encoding="UTF-8"?>
 <gexf xmlns="http://gexf.net/1.3" xmlns:viz="http://gexf.net/1.3/viz" version="1.3">
@@ -39,6 +42,7 @@ def write_gexf(
     path: FilePath | IO[Any],
     *,
     groups: Any = None,
+    layout: bool = True,
     restyle: bool = False,
     weight: Weight = "weight",
 ) -> None:
@@ -52,6 +56,8 @@ def write_gexf(
         A name that ends in .gz, .bz2 or .xz is compressed.
     groups : as in `cut_scores`, optional
         What decides the colours; by default the attribute ``spectral_cluster``.
+    layout : bool
+        Whether a graph with groups but no positions gets those of `layout`.
     restyle : bool
         Whether our colours and sizes replace those in the nodes' own ``viz`` attribute.
     weight : key, function of ``(u, v, data)``, or None
@@ -69,6 +75,7 @@ def write_gexf(
     if not (isinstance(path, str | os.PathLike) or hasattr(path, "write")):
         raise InputTypeError(f"path must be a file's name or an open file, not {path!r}")
     document = _Document(as_networkx(G), groups, restyle, weight)
+    document.find_positions(layout)
     if isinstance(path, str | os.PathLike):
         with replacing(path) as file:
             file.writelines(part.encode() for part in document)
@@ -95,9 +102,20 @@ class _Document:
         )
         self.edge_table = AttributeTable("edge", gexf_viz.EDGE_ELEMENTS, reserved)
         self.degree = self._survey_edges()
+        self.positions: Array | None = None
         for table in self.node_table, self.edge_table:
             if "label" in table.columns and table.columns["label"].kinds == {"string"}:
                 table.leave_out("label")
+
+    def find_positions(self, may_lay_out: bool) -> None:
+        """From ``pos`` attributes, or else from the layout if no node has a viz position."""
+        points = placement.own_positions(self.G, self.nodes)
+        if points is None and may_lay_out and self.groups is not None:
+            own = values_of(self.records, "viz")
+            if not any(isinstance(viz, Mapping) and "position" in viz for viz in own):
+                points = placement.place(convert(self.G, self.weight), self.groups, generator(0))
+        if points is not None:
+            self.positions = (REACH * placement.fitted(points)).round(3)
 
     def _survey_edges(self) -> Array:
         """Type the edges' columns, check their weights, and return the weighted degrees."""
@@ -183,6 +201,8 @@ class _Document:
         looks = {"size": _pick(map(gexf_viz.NODE_ELEMENTS["size"], distinct), which)}
         if (groups := self.groups) is not None:
             looks["color"] = _pick(map(gexf_viz.colour, style.colours(groups)), groups)
+        if self.positions is not None:
+            looks["position"] = list(map(gexf_viz.position, self.positions.tolist()))
         return looks
 
     def _with_own_viz(self, node: Any, record: Any, ours: dict[str, str]) -> Any:

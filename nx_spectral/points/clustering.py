@@ -18,7 +18,7 @@ from .similarity import SCALE_NEIGHBOUR, Similarity
 from .table import Points
 
 # Gaps between components are measured on a sample of about this many points.
-GAP_SAMPLE = 3000
+GAP_SAMPLE = 2000
 
 
 def cluster(similarity: Similarity, k: int | None, **options: Any) -> Array:
@@ -35,7 +35,7 @@ def cluster(similarity: Similarity, k: int | None, **options: Any) -> Array:
     if options.get("imbalance") is not None or not (strays.any() or found.scores.cut == 0):
         return labels
     components = members(find_components(graph._edges).labels)
-    if len(components) == found.k or len(components) > GAP_SAMPLE:
+    if len(components) == found.k or len(components) > 2 * GAP_SAMPLE:
         return labels
     # The units that move whole: what is left of each group after a cut, or else each component.
     units = [nodes for nodes in components if not strays[nodes[0]]]
@@ -55,8 +55,7 @@ def cluster(similarity: Similarity, k: int | None, **options: Any) -> Array:
 
 def _gaps(space: Space, units: list[Array]) -> Array:
     """The least distance between each two sets of points."""
-    share = GAP_SAMPLE / space.n
-    samples = [nodes[:: max(1, int(1 / share))] for nodes in units]
+    samples = [nodes[:: 1 + space.n // GAP_SAMPLE] for nodes in units]
     chosen, starts = np.concatenate(samples), np.cumsum([0, *map(len, samples[:-1])])
     if space.metric == "precomputed":
         distances = space.points[chosen][:, chosen]

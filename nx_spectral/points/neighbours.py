@@ -49,11 +49,18 @@ class Space:
         if metric == "precomputed" and sparse.issparse(table):
             self.rows = self.which = np.arange(table.shape[0])
         self.uses_tree = centred and table.shape[1] <= TREE_DIMENSIONS
+        self.axes = None
+        if centred and TREE_DIMENSIONS < table.shape[1] <= 2 * TREE_DIMENSIONS:
+            # On its principal axes, a table that varies in few directions suits a tree too.
+            spreads, axes = np.linalg.eigh((table - self.origin).T @ (table - self.origin))
+            if spreads.sum() ** 2 < 0.8 * TREE_DIMENSIONS * (spreads @ spreads):
+                self.axes, self.uses_tree = axes, True
+        self.points = self.place(table[self.rows])
         if self.uses_tree:
             # In a tree's order, neighbours lie close in memory, which speeds all that follows.
-            order = KDTree(table[self.rows], 64, compact_nodes=False, balanced_tree=False).indices
+            order = KDTree(self.points, 64, compact_nodes=False, balanced_tree=False).indices
             self.rows, self.which = self.rows[order], np.argsort(order)[self.which]
-        self.points = self.place(table[self.rows])
+            self.points = self.points[order]
         self.n = len(self.rows)
 
     def place(self, table: Points) -> Points:
@@ -62,7 +69,8 @@ class Space:
             return table[:, self.rows]
         if self.origin is None:
             return sparse.csr_array(table) if self.metric == "euclidean" else table
-        return (table.toarray() if sparse.issparse(table) else table) - self.origin
+        moved = (table.toarray() if sparse.issparse(table) else table) - self.origin
+        return moved if self.axes is None else moved @ self.axes
 
     @cached_property
     def _exact(self) -> NearestNeighbors:
@@ -81,7 +89,7 @@ class Space:
             stored = int(np.diff((self.points if queries is None else queries).indptr).min())
             count = max(1, min(count, stored - own))
         if self.uses_tree:
-            tree = KDTree(self.points, balanced_tree=False)
+            tree = KDTree(self.points, 8 + 3 * self.points.shape[1], balanced_tree=False)
             ranks = range(1 + own, 1 + own + count)
             return tree.query(self.points if own else queries, ranks, workers=thread_count())
         if own and self._is_too_large_for_exact():

@@ -13,8 +13,8 @@ from ..graph.groups import is_blank, labels_of
 
 Colour = tuple[int, int, int]
 
-# Okabe and Ito's colours, then some of Paul Tol's: both sets were made for colour-blind readers.
-PALETTE = "0072B2 E69F00 009E73 CC79A7 56B4E9 D55E00 F0E442 332288 882255 999933 000000 44AA99"
+# Okabe and Ito's colours and some of Paul Tol's: both sets were made for colour-blind readers.
+PALETTE = "0072B2 E69F00 009E73 CC79A7 56B4E9 D55E00 332288 999933 882255 F0E442 000000 44AA99"
 STORED_GROUPS = "spectral_cluster"
 NO_GROUP: Colour = (170, 170, 170)
 GOLDEN_TURN = 0.381966
@@ -33,12 +33,13 @@ def group_colour(group: int) -> Colour:
     return red, green, blue
 
 
-def group_numbers(G: nx.Graph, nodes: Sequence[Any], groups: Any) -> Array | None:
+def group_numbers(G: object, nodes: Sequence[Any], groups: Any) -> Array | None:
     """Any partition as numbers from the commonest label down, with -1 for a blank.
 
     By default it is the one that `partition` stored, if there is one.
     """
-    if groups is None and not any(STORED_GROUPS in data for data in G._node.values()):
+    records = G._node.values() if isinstance(G, nx.Graph) else ()
+    if groups is None and not any(STORED_GROUPS in data for data in records):
         return None
     labels = labels_of(G, nodes, STORED_GROUPS if groups is None else groups)
     counts = Counter(labels)

@@ -1,0 +1,1 @@
+"""The NetworkX backend "spectral". Here the rules are NetworkX's, not our own."""

@@ -1,0 +1,163 @@
+"""The four commands. Each returns what it found, and `run` prints and saves that."""
+
+import io
+from argparse import Namespace
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import networkx as nx
+
+import nx_spectral as nxs
+
+from ..compute import Array
+from ..cuts import report
+from ..cuts.scores import CutScores
+from ..errors import InputError
+from ..graph.groups import labels_of
+from ..graph.prepared import PreparedGraph
+from ..graph.store import store_vectors
+from ..io.columns import as_text
+from . import outputs
+from .inputs import read_groups, read_input
+
+
+class Findings(NamedTuple):
+    """Each is made only if it is asked for."""
+
+    text: Callable[[], str]
+    facts: Callable[[], dict[str, Any]]
+    table: Callable[[], Any]
+    paint: Callable[[Any], object]
+
+
+def run(options: Namespace) -> str:
+    outputs.check_outputs(options)
+    writes_graph = options.output and outputs.format_of(options.output) in outputs.GRAPH_FORMATS
+    reads_attributes = options.command == "score" or getattr(options, "compare", None)
+    G = read_input(options, bool(writes_graph or reads_attributes))
+    weight = None if options.unweighted else "weight"
+    try:
+        graph = nxs.prepare(G, weight=weight)
+    except InputError as error:
+        raise InputError(f"{options.file}: {error}") from None
+    found = COMMANDS[options.command](G, graph, options)
+    printed = as_text(found.facts()) if options.json else found.text()
+    if options.plot:
+        outputs.save_plot(
+            options.plot, found.paint, (7, 4.5) if options.command == "spectrum" else (8, 8)
+        )
+    if options.output:
+        outputs.write_output(options, G, found.table, weight)
+    return printed
+
+
+def _partition(G: Any, graph: PreparedGraph, options: Namespace) -> Findings:
+    names = "method", "objective", "refine", "imbalance", "effort", "rounding", "seed"
+    found = nxs.partition(graph, options.k, **{name: getattr(options, name) for name in names})
+    extras: dict[str, Any] = {}
+    if options.compare:  # before storing, so that an earlier partition can be compared
+        extras["comparison"] = found.compare(labels_of(G, graph.nodes, options.compare))
+    if options.bridges is not None:
+        extras["bridges"] = found.bridges(options.bridges)
+    found.store(G)
+
+    def facts() -> dict[str, Any]:
+        facts = _score_facts(found.scores) | {
+            "alternatives": [other.scores.totals for other in found.alternatives]
+        }
+        for group, row in zip(facts["groups"], found.summary().to_dict("records"), strict=True):
+            group.update(row)
+        if options.compare:
+            facts["comparison"] = {"ami": extras["comparison"].ami, "ari": extras["comparison"].ari}
+        if options.bridges:
+            facts["bridges"] = extras["bridges"].reset_index().to_dict("records")
+        return facts | {"labels": found.labels}
+
+    return Findings(
+        lambda: "\n\n".join(map(str, [found, *extras.values()])),
+        facts,
+        found.to_pandas,
+        partial(_draw, G, graph, found.array, options),
+    )
+
+
+def _score(G: nx.Graph, graph: PreparedGraph, options: Namespace) -> Findings:
+    groups = labels_of(G, graph.nodes, read_groups(options, graph.nodes))
+    scores = nxs.cut_scores(
+        G, dict(zip(graph.nodes, groups, strict=True)), weight=graph._weight, store_as="spectral"
+    )
+    title = ", ".join(
+        f"{name.replace('_', ' ')} {value:.6g}" for name, value in scores.totals.items()
+    )
+    columns = {
+        "size": scores.sizes,
+        "volume": scores.volumes,
+        "cut": scores.cuts,
+        "conductance": scores.conductances,
+        "group": scores.names,
+    }
+    return Findings(
+        lambda: report.as_text(title, columns, []),
+        partial(_score_facts, scores),
+        partial(_node_table, graph, {}),
+        partial(_draw, G, graph, None, options),
+    )
+
+
+def _embed(G: Any, graph: PreparedGraph, options: Namespace) -> Findings:
+    coordinates = nxs.embed(graph, options.dim, seed=options.seed)
+    table = _store_vectors(G, graph, "embedding", coordinates)
+
+    def text() -> str:
+        from ..io.other_writers import write_csv
+
+        if options.output:
+            return f"{len(graph)} nodes in {options.dim} dimensions"
+        write_csv(table(), file := io.BytesIO())
+        return file.getvalue().decode().rstrip()
+
+    def paint(ax: Any) -> None:
+        ax.scatter(coordinates[:, 0], coordinates[:, min(1, options.dim - 1)], s=8)
+        ax.set(xlabel="first coordinate", ylabel="second coordinate" * (options.dim > 1))
+
+    return Findings(
+        text, lambda: {"embedding": dict(zip(graph.nodes, coordinates, strict=True))}, table, paint
+    )
+
+
+def _spectrum(G: Any, graph: PreparedGraph, options: Namespace) -> Findings:
+    k = min(10, len(graph)) if options.k is None else options.k
+    shared = {"normalized": options.normalized, "seed": options.seed}
+    found = nxs.spectrum(graph, k, tol=options.tol, **shared)
+    return Findings(
+        lambda: "\n".join(f"{value:.6g}" for value in found.values),
+        lambda: {"values": found.values, "residuals": found.residuals},
+        _store_vectors(G, graph, "eigenvector", found.vectors),
+        lambda ax: nxs.plot_spectrum(graph, ax, count=k, **shared),
+    )
+
+
+COMMANDS = {"partition": _partition, "score": _score, "embed": _embed, "spectrum": _spectrum}
+
+
+def _score_facts(scores: CutScores) -> dict[str, Any]:
+    groups = [{"group": name, **group._asdict()} for name, group in scores.groups.items()]
+    return scores.totals | {"groups": groups}
+
+
+def _store_vectors(G: Any, graph: PreparedGraph, name: str, vectors: Array) -> Callable[[], Any]:
+    columns = store_vectors(G, graph.nodes, "spectral", name, vectors)
+    return partial(
+        _node_table, graph, {f"spectral_{key}": values for key, values in columns.items()}
+    )
+
+
+def _node_table(graph: PreparedGraph, columns: dict[str, Any]) -> Any:
+    from ..cuts.frames import node_table
+
+    return node_table(graph.nodes, columns)
+
+
+def _draw(G: Any, graph: PreparedGraph, groups: Array | None, options: Namespace, ax: Any) -> None:
+    nxs.draw(G, ax, groups=groups, weight=graph._weight, seed=options.seed)

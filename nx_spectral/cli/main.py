@@ -1,0 +1,41 @@
+"""Run a command, and turn any fault of its input into one line."""
+
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from .parser import build_parser
+
+INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        options = build_parser().parse_args(arguments)
+        # Imported late, so that --help is instant and Ctrl-C is caught from the start.
+        from networkx import NetworkXException
+
+        from ..progress import showing
+        from . import commands
+
+        try:
+            with warnings.catch_warnings(record=True) as notes, showing(sys.stderr.isatty()):
+                report = commands.run(options)
+            for note in notes:
+                _complain(note.message)
+            encoding = sys.stdout.encoding or "utf-8"
+            print(report.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+        except BrokenPipeError:  # the reader, such as `head`, has seen enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except (NetworkXException, OSError, ImportError, MemoryError) as error:
+            _complain(str(error) or "out of memory")
+            return 1
+    except KeyboardInterrupt:
+        _complain("interrupted")
+        return INTERRUPTED
+    return 0
+
+
+def _complain(message: object) -> None:
+    print("nx-spectral:", *str(message).splitlines(), file=sys.stderr)

@@ -1,0 +1,74 @@
+"""What a command writes."""
+
+import os
+from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+
+from ..errors import InputError
+from ..graph.weights import Weight
+from ..io.files import COMPRESSORS, replacing
+from ..io.gexf_writer import write_gexf
+from ..progress import announce
+
+GRAPH_FORMATS, PICTURE_FORMATS = ("gexf", "graphml"), ("png", "svg", "pdf")
+
+
+def format_of(path: str) -> str:
+    name = Path(path.lower())
+    return (name.with_suffix("") if name.suffix in COMPRESSORS else name).suffix.lstrip(".")
+
+
+def check_outputs(options: Namespace) -> None:
+    """Refuse, before any work is done, what could not or should not be written."""
+    inputs = [options.file, options.nodes, getattr(options, "groups", None)]
+    for path, formats in (options.output, (*GRAPH_FORMATS, "csv")), (options.plot, PICTURE_FORMATS):
+        if path is None:
+            continue
+        if format_of(path) not in formats:
+            raise InputError(f"{path}: the name must end in .{', .'.join(formats)}")
+        if not Path(path).parent.is_dir():
+            raise InputError(f"{path}: there is no folder {str(Path(path).parent)!r}")
+        existing = filter(os.path.exists, filter(None, inputs)) if os.path.exists(path) else ()
+        if not options.overwrite_input and any(os.path.samefile(path, other) for other in existing):
+            raise InputError(
+                f"{path}: is also an input; name another file, or add --overwrite-input"
+            )
+    if options.plot:
+        try:
+            import matplotlib  # noqa: F401
+        except ImportError:
+            raise InputError("--plot needs Matplotlib: pip install matplotlib") from None
+
+
+def write_output(options: Namespace, G: Any, table: Callable[[], Any], weight: Weight) -> None:
+    """`table` gives the new columns. A NetworkX graph already has them on its nodes."""
+    announce("Writing")
+    kind = format_of(options.output)
+    if kind == "gexf":
+        write_gexf(G, options.output, layout=options.layout, restyle=options.restyle, weight=weight)
+        return
+    import pandas as pd
+
+    from ..io.other_writers import write_csv, write_graphml
+
+    with replacing(options.output) as file:
+        if kind == "graphml":
+            write_graphml(G, file)
+        elif isinstance(G, nx.Graph):
+            write_csv(pd.DataFrame(list(G._node.values()), table().index, dtype=object), file)
+        else:
+            write_csv(table(), file)
+
+
+def save_plot(path: str, paint: Callable[[Any], object], size: tuple[float, float]) -> None:
+    from matplotlib.figure import Figure
+
+    announce("Drawing")
+    figure = Figure(size, layout="constrained")
+    paint(figure.subplots())
+    with replacing(path) as file:
+        figure.savefig(file, format=format_of(path), dpi=150)

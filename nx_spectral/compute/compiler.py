@@ -1,0 +1,47 @@
+"""Numba's side of `jit`. Importing this loads Numba."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from numba.core import event
+from numba.extending import register_jitable
+
+from . import lanes_llvm  # noqa: F401  (teaches Numba the functions of `lanes`)
+
+# Without checks for division by zero, and without a C entry point, which nothing calls.
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def register_helper(body: Callable[..., Any]) -> None:
+    # Without reference counting, a call that passes arrays costs nothing.
+    register_jitable(_nrt=False, forceinline=True, **OPTIONS)(body)
+
+
+def compile_kernel(body: Callable[..., Any]) -> Any:
+    """Machine code is kept beside the source or, if that is read-only, in the user's cache."""
+    try:
+        return numba.njit(cache=True, nogil=True, **OPTIONS)(body)
+    except RuntimeError:  # there is no folder to write to
+        return numba.njit(nogil=True, **OPTIONS)(body)
+
+
+class _Notice(event.Listener):
+    """Tells a terminal, once, why the first large graph takes long."""
+
+    shown = False
+
+    def on_start(self, event: Any) -> None:
+        ours = event.data["dispatcher"].py_func.__module__.startswith("nx_spectral.")
+        if ours and not self.shown and sys.stderr and sys.stderr.isatty():
+            self.shown = True
+            print(
+                "\rnx_spectral: compiling for this machine; later runs skip this", file=sys.stderr
+            )
+
+    def on_end(self, event: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())

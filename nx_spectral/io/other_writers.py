@@ -1,0 +1,60 @@
+"""CSV and GraphML, for the command."""
+
+import re
+from collections.abc import Mapping
+from typing import IO, Any
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from ..graph.groups import is_blank
+from .columns import as_text, legal
+
+# What a spreadsheet would run as a formula. A signed number is harmless.
+_FORMULA = re.compile(r"(?![-+][\d.]+$)\s*[-+=@]|[\t\r]")
+
+
+def write_csv(table: pd.DataFrame, file: IO[bytes]) -> None:
+    """Text that a spreadsheet would run gets a leading apostrophe."""
+
+    def inert(value: Any) -> Any:
+        value = as_text(value) if isinstance(value, Mapping | list | tuple) else value
+        return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+    table = table.reset_index(allow_duplicates=True).rename(columns=inert)
+    for place, dtype in enumerate(table.dtypes):
+        if not pd.api.types.is_numeric_dtype(dtype):
+            table.isetitem(place, pd.Series(list(map(inert, table.iloc[:, place])), dtype=object))
+    table.to_csv(file, index=False)
+
+
+def write_graphml(G: nx.Graph, file: IO[bytes]) -> None:
+    """NetworkX's writer, given only values that GraphML has a type for."""
+
+    def plain(data: Mapping[Any, Any]) -> dict[str, Any]:
+        values = (
+            (key, value.item() if isinstance(value, np.generic) else value)
+            for key, value in data.items()
+        )
+        return {
+            legal(str(key)): value if isinstance(value, int | float) else legal(as_text(value))
+            for key, value in values
+            if not is_blank(value)
+        }
+
+    H = G.__class__()
+    H.graph.update(
+        plain(
+            {
+                key: value
+                for key, value in G.graph.items()
+                if key not in ("node_default", "edge_default")
+            }
+        )
+    )
+    H.add_nodes_from((legal(str(node)), plain(data)) for node, data in G.nodes(data=True))
+    H.add_edges_from(
+        (legal(str(u)), legal(str(v)), plain(data)) for u, v, data in G.edges(data=True)
+    )
+    nx.write_graphml(H, file, infer_numeric_types=True, named_key_ids=False)

@@ -1,0 +1,156 @@
+import json
+import runpy
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+import nx_spectral as nxs
+from nx_spectral.cli.main import main
+
+from .helpers import ROOT
+
+EDGES = "Source,Target,Type,Weight\n" + "".join(
+    f"{u},{v},Undirected,{w}\n"
+    for u, v, w in [
+        ("007", "7", 3), ("7", "NA", 3), ("NA", "007", 3), ("NA", "=1+1", 1),
+        ("=1+1", "Zoë", 3), ("Zoë", "<b>", 3), ("<b>", "=1+1", 3),
+    ]
+)  # fmt: skip
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("edges.csv").write_text(EDGES, "utf-8")
+
+    def run(line, status=0):
+        assert main(line.split()) == status
+        printed = capsys.readouterr()
+        return printed.err if status else printed.out
+
+    return run
+
+
+def test_from_a_csv_to_a_styled_gexf(run):
+    assert run("partition edges.csv -k 2 -o out.gexf --plot out.png").startswith(
+        "2 groups of 6 nodes"
+    )
+    G = nx.read_gexf("out.gexf")
+    assert [group for _, group in G.nodes(data="spectral_cluster")] == [0, 0, 0, 1, 1, 1]
+    assert G.nodes["007"]["viz"].keys() == {"color", "size", "position"}
+    assert Path("out.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_csv_comes_without_a_graph_and_without_formulas(run, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(nx.Graph, "__init__", None)
+        run("partition edges.csv -k 2 -o out.csv")
+    table = pd.read_csv("out.csv", dtype=str, keep_default_na=False)
+    assert table["node"].tolist() == ["007", "7", "NA", "'=1+1", "Zoë", "<b>"]
+    assert json.loads(run("score edges.csv --groups out.csv --json"))["cut"] == 1
+
+
+def test_node_attributes_reach_every_output(run):
+    Path("people.csv").write_text(
+        "Id,Town\n007,Oslo\n7,Oslo\nNA,Oslo\nZoë,Rome\n<b>,Rome\n", "utf-8"
+    )
+    facts = json.loads(
+        run(
+            "partition edges.csv --nodes people.csv -k 2,3 --compare Town --bridges 1 --json -o a.graphml"
+        )
+    )
+    assert (facts["k"], facts["labels"]["Zoë"], facts["comparison"]["ari"]) == (2, 1, 1)
+    assert facts["bridges"][0]["node"] == "NA" and facts["alternatives"][0]["k"] == 3
+    assert nx.read_graphml("a.graphml").nodes["7"]["Town"] == "Oslo"
+    assert "cut 1," in run("score a.graphml -o a.csv")
+    assert pd.read_csv("a.csv")["Town"].count() == 5
+
+
+def test_embed_and_spectrum(run):
+    G = nx.karate_club_graph()
+    np.testing.assert_allclose(
+        json.loads(run("spectrum example:karate -k 3 --json --plot a.svg"))["values"],
+        nxs.spectrum(G, 3).values,
+    )
+    run("embed example:karate --dim 3 -o a.csv --plot a.pdf")
+    np.testing.assert_allclose(pd.read_csv("a.csv").iloc[:, -3:], nxs.embed(G, 3))
+    assert run("embed edges.csv").startswith("node,spectral_embedding_1,spectral_embedding_2")
+
+
+def test_points(run):
+    x = np.r_[0:20, 50:70]
+    table = pd.DataFrame(
+        {"name": [f"p{value}" for value in x], "x": x, "y": x % 3, "label": 99 * (x % 2)}
+    )
+    table.to_csv("points.csv", index=False)
+    labels = json.loads(run("partition points.csv --points -k 2 --json"))["labels"]
+    assert labels == {f"p{value}": int(value >= 50) for value in x}
+    table.astype(object).replace({"x": {51: "5l"}}).to_csv("points.csv", index=False)
+    assert "row 'p51', column 'x'" in run("partition points.csv --points -k 2", 1)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("partition missing.csv -o old.gexf", "missing.csv"),
+        ("partition empty.csv -o old.gexf", "empty.csv"),
+        ("partition old.gexf -o other.csv", "old.gexf"),
+        ("partition edges.csv -k 7 -o old.gexf", "k=7"),
+        ("partition edges.csv --objective best -o old.gexf", "'best'"),
+        ("partition edges.csv -o ./edges.csv", "--overwrite-input"),
+        ("partition edges.csv -o out.txt", "must end in"),
+        ("partition edges.csv -o nowhere/out.csv", "no folder"),
+        ("score edges.csv --groups club -o old.gexf", "'club'"),
+    ],
+)
+def test_a_fault_is_one_line_and_harms_nothing(run, line, message):
+    Path("old.gexf").write_text("<gexf><graph><nodes>")
+    Path("empty.csv").touch()
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    (error,) = run(line, 1).splitlines()
+    assert message in error
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_the_input_is_replaced_when_told_to(run):
+    run("partition example:lesmis -k 3 -o a.gexf")
+    run("partition a.gexf -k 5 -o a.gexf --overwrite-input --restyle")
+    assert len({str(viz["color"]) for _, viz in nx.read_gexf("a.gexf").nodes(data="viz")}) == 5
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_shows_progress_and_ctrl_c_stops_the_work(tmp_path):
+    import os
+    import pty
+
+    edges = np.random.default_rng(0).integers(30_000, size=(200_000, 2))
+    np.savetxt(tmp_path / "a.txt", edges, "%d")
+    terminal, line = pty.openpty()
+    arguments = "partition a.txt -k 64 --objective cut --imbalance 0 --effort highest -o a.csv"
+    with subprocess.Popen(
+        [sys.executable, "-m", "nx_spectral", *arguments.split()], stderr=line, cwd=tmp_path
+    ) as job:
+        os.close(line)
+        shown = b""
+        while b"Refining" not in shown:
+            shown += os.read(terminal, 1000)
+        job.send_signal(signal.SIGINT)
+        assert job.wait(60) == 130
+    assert b"Traceback" not in os.read(terminal, 10_000) and not (tmp_path / "a.csv").exists()
+
+
+@pytest.mark.parametrize(
+    "example", sorted((ROOT / "examples").glob("*.py")), ids=lambda path: path.stem
+)
+def test_each_example_runs_and_writes_its_file(example, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    runpy.run_path(str(example), run_name="__main__")
+    (written,) = tmp_path.iterdir()
+    assert written.stat().st_size > 1000
