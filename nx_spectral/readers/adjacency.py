@@ -22,28 +22,18 @@ WIDEST_EDGE_LIST = 4
 def is_matrix(grid: Grid) -> bool:
     top = title_rows(grid.sample)
     first, *rows = map(_trimmed, grid.sample[top:])
-    if not rows or not all(is_number(cell) for row in rows for cell in row[1:] if cell):
-        return False
-    sides = [row[0] for row in rows]
-    named = len(set(sides)) == len(sides) and set(sides) <= set(first)
-    if (
-        named
-        and not is_number(first[0])
-        and (
-            not first[0]
-            or len(first) > 3
-            or (len(first) == 3 and sides == first[1:] and not is_number(first[2]))
-        )
-    ):
+    numeric = all(is_number(cell) for row in rows for cell in row[1:] if cell)
+    sides = {row[0].casefold() for row in rows}
+    shared = sides.intersection(map(str.casefold, first))
+    if len(shared) > 1 and not first[0] and 2 * len(shared) > len(rows):
         return True
-    if not all(map(is_number, first + sides)) or len(rows) + 1 != min(
-        len(first), SAMPLE_ROWS - top
-    ):
+    if not all(map(is_number, first)):
+        return numeric and len(shared) == len(rows) > 1
+    square = len(rows) + 1 == min(len(first), SAMPLE_ROWS - top)
+    if not (rows and numeric and square and all(map(is_number, sides))):
         return False
-    diagonal = [row[at : at + 1] for at, row in enumerate([first, *rows])]
-    if len(first) <= WIDEST_EDGE_LIST and all(
-        cell and not cell[0].strip("0.,") for cell in diagonal
-    ):
+    diagonal = "".join("".join(row[at : at + 1]) for at, row in enumerate([first, *rows]))
+    if len(first) <= WIDEST_EDGE_LIST and not diagonal.strip("0.,"):
         raise InputError(
             f"{grid.place(top)}: this square of numbers may be edges or a matrix; "
             "say which with format='edgelist' or format='adjacency'"

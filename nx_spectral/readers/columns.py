@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from ..compute import Array
 from ..errors import InputError
 from . import numbers
-from .grid import Column
+from .grid import Column, has_blanks
 from .network import Record
 from .records import bad_weight
 
@@ -68,7 +68,7 @@ class Table:
             ids = self.columns[name].cast(pa.string())
         except pa.ArrowException:
             raise InputError(f"the column {name!r} holds neither text nor numbers") from None
-        if ids.null_count or pc.min(pc.binary_length(ids)).as_py() == 0:
+        if has_blanks(ids):
             at = pc.index(ids.fill_null(""), "").as_py()
             raise InputError(f"{self.place(at)}: the {role} is blank")
         return ids

@@ -9,12 +9,11 @@ from contextlib import suppress
 from itertools import islice, takewhile
 
 import pyarrow as pa
-import pyarrow.compute as pc
-from pyarrow import csv as arrow_csv
 
 from ..errors import InputError
 from .grid import SAMPLE_ROWS, Column, Grid, Row, to_columns
 from .numbers import is_number
+from .regular import regular_columns
 from .source import Source
 
 # In order of trust: a comma may be a decimal mark, and a bar part of a name.
@@ -24,7 +23,7 @@ COMMENT = re.compile(r"[#%]+(?: |\r|\n|$)|%\t")
 
 
 def text_grid(file: Source) -> Grid:
-    data = file.text().encode()
+    data = file.utf8()
     if (at := data.find(b"\0")) >= 0:
         raise InputError(
             f"line {len(data[: at + 1].splitlines())}: this is not plain text; "
@@ -38,11 +37,16 @@ def text_grid(file: Source) -> Grid:
 
     def columns(skip: int, width: int) -> list[Column]:
         for line, _ in islice(_rows(data, separator), skip, skip + 1):
+            start = sum(len(text.encode()) for text in islice(_lines(data), line - 1))
             with suppress(pa.ArrowInvalid):
-                if regular := _regular_columns(data, separator, line, width):
+                if regular := regular_columns(data, separator, start, width):
                     return regular
         rows = [row for _, row in islice(_rows(data, separator), skip, None)]
-        if len(rows) > 1 and len(rows[-1]) < min(width, *map(len, rows[:-1])) and data[-1] > 32:
+        if (
+            len(rows) > 1
+            and len(rows[-1]) < min(width, *map(len, rows[:-1]))
+            and not data[-1:].isspace()
+        ):
             raise InputError(f"{place(skip + len(rows) - 1)}: the file is cut off inside this row")
         return to_columns(rows, width, lambda at: place(skip + at))
 
@@ -56,13 +60,15 @@ def _lines(data: bytes) -> io.TextIOWrapper:
 
 def _rows(data: bytes, separator: str, strict: bool = True) -> Iterator[tuple[int, Row]]:
     """Each row that is neither blank nor a comment, with the line that it starts on."""
-    start = 0
+    start, in_table = 0, False
 
     def lines() -> Iterator[str]:
-        nonlocal start
+        nonlocal start, in_table
         for number, line in enumerate(_lines(data), 1):
-            if start or not COMMENT.match(line):
-                start = start or number
+            # In a spreadsheet's table, "# 1 fan,Bo" is a row.
+            is_row = in_table and not separator.isspace() and separator in line
+            if start or is_row or not COMMENT.match(line):
+                start, in_table = start or number, in_table or not line.isspace()
                 yield line.replace("\t", " ").strip() if separator == " " else line
 
     try:
@@ -89,46 +95,22 @@ def _find_separator(data: bytes) -> str:
         widths = Counter(len(row) for row in rows if len(row) > 1)
         if widths and 2 * widths.total() >= len(rows):
             alike[separator] = max(widths.values())
-    # Numbers alone between the spaces: any comma is a decimal mark, and any tab a space.
-    spaced = samples[" "][1:] or samples[" "]
-    numeric = all(len(row) > 1 and all(map(is_number, row)) for row in spaced)
-    if numeric and " " in alike and list(map(len, samples["\t"])) != list(map(len, samples[" "])):
-        return " "
-    return max(
-        (separator for separator in SEPARATORS if separator in alike),
-        key=alike.__getitem__,
-        default=" " if " " in alike else "\t",
+    best = max((mark for mark in SEPARATORS if mark in alike), key=alike.__getitem__, default=None)
+    if best is None:
+        return " " if " " in alike else "\t"
+    return " " if _spaces_fit_better(samples[" "], samples[best], best) else best
+
+
+def _spaces_fit_better(spaced: list[Row], rows: list[Row], separator: str) -> bool:
+    """Whether the commas are only decimal marks, or the tabs only stand for spaces."""
+    body = spaced[1:] or spaced
+    widths = set(map(len, body))
+    if not body or min(widths) < 2:
+        return False
+    if separator == "\t":
+        numeric = all(is_number(cell) for row in body for cell in row)
+        ragged = widths == {len(spaced[0])} and len(set(map(len, rows))) > 1
+        return ragged or (numeric and " " in "".join(rows[-1][:2]))
+    return min(widths) > 2 and all(
+        at and is_number(cell) for row in body for at, cell in enumerate(row) if separator in cell
     )
-
-
-def _regular_columns(data: bytes, separator: str, line: int, width: int) -> list[Column] | None:
-    """The table from `line` on, if it holds nothing that Arrow and `_rows` would differ on."""
-    start = sum(len(text.encode()) for text in islice(_lines(data), line - 1))
-
-    def has(text: str) -> bool:
-        return data.find(text.encode(), start) >= 0
-
-    quotes = has('"')
-    if (
-        not separator.isascii()
-        or (
-            quotes and (data.count(b'"', start) % 2 or (separator != " " and has(f'{separator} "')))
-        )
-        or any(has(mark) and (has(f"\n{mark} ") or has(f"\r{mark} ")) for mark in "#%")
-        or (separator == " " and has("\t"))
-    ):
-        return None
-    names = list(map(str, range(width)))
-    columns = arrow_csv.read_csv(
-        pa.BufferReader(pa.py_buffer(data)[start:]),
-        arrow_csv.ReadOptions(column_names=names),
-        arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=quotes),
-        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-    ).columns
-    if quotes or not data.isascii() or any(map(has, {" ", "\t"} - {separator})):
-        columns = list(map(pc.utf8_trim_whitespace, columns))
-    # Between spaces, a blank is no cell; elsewhere, a blank first cell may be a blank row.
-    for column in columns if separator == " " else columns[:1]:
-        if pc.min(pc.binary_length(column)).as_py() == 0:
-            return None
-    return columns

@@ -2,6 +2,8 @@
 
 import json
 from contextlib import suppress
+from itertools import chain
+from operator import methodcaller
 from typing import Any
 
 from ..errors import InputError
@@ -23,22 +25,35 @@ def read_gexf(file: Source) -> Network:
             record["pid"] = parent
         found.add_node(id_, contents.fill(record, node), node.sourceline)
 
-    contents, kinds = _Contents(graph, "edge"), []
     default = graph.get("defaultedgetype", "undirected")
-    for edge in graph.iter("{*}edge"):
-        record = dict(edge.items())
-        found.sources.append(record.pop("source", None))
-        found.targets.append(record.pop("target", None))
-        kinds.append(record.pop("type", default))
-        found.edges.append(
-            contents.fill(record, edge) if contents.defaults or len(edge) else record
-        )
+    kinds = _read_edges(graph, found, default)
     # Gephi's first versions wrote "dir" and "sim".
     arrow = {kind: kind.lower() in ("directed", "dir") for kind in {*kinds, default}}
     directed = settle_direction(list(map(arrow.__getitem__, kinds)), found.edges, arrow[default])
     network = found.network(file, xml.edge_lines(graph), directed, ["weight"])
     network.graph_data = _graph_data(root)
     return network
+
+
+def _read_edges(graph: Element, found: Records, default: str) -> list[str]:
+    """Add the edges, and return their types. Asking lxml for one attribute at a time is fastest."""
+    edges, contents = list(graph.iter("{*}edge")), _Contents(graph, "edge")
+    names = dict.fromkeys(chain.from_iterable(map(methodcaller("keys"), edges)))
+    found.sources = [edge.get("source") for edge in edges]
+    found.targets = [edge.get("target") for edge in edges]
+    found.edges = [{} for _ in edges]
+    records = found.edges
+    for name in names:
+        if name not in ("source", "target", "type"):
+            for record, edge in zip(records, edges, strict=True):
+                if (value := edge.get(name)) is not None:
+                    record[name] = value
+    for at, edge in enumerate(edges):
+        if contents.defaults or len(edge):
+            records[at] = contents.fill(records[at], edge)
+    if "type" not in names:
+        return [default] * len(edges)
+    return [edge.get("type", default) for edge in edges]
 
 
 def _graph_data(root: Element) -> Record:

@@ -3,11 +3,12 @@
 import io
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..errors import InputError
 from .records import find_name
@@ -18,6 +19,7 @@ Row = list[str]
 
 # Enough rows to see past a title and tell a header from data.
 SAMPLE_ROWS = 100
+PANDAS_INDEX = "__index_level_0__"
 
 
 @dataclass
@@ -48,6 +50,10 @@ def to_columns(rows: Iterable[Row], width: int, place: Callable[[int], str]) -> 
     return [pa.chunked_array([column], pa.string()) for column in columns]
 
 
+def has_blanks(column: Column) -> bool:
+    return bool(column.null_count or pc.min(pc.binary_length(column)).as_py() == 0)
+
+
 def parquet_grid(file: Source) -> Grid:
     from pyarrow import parquet
 
@@ -55,8 +61,9 @@ def parquet_grid(file: Source) -> Grid:
         table = parquet.ParquetFile(pa.BufferReader(file.data)).read()
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"the Parquet file is cut off or damaged: {error}") from None
-    table = table.drop_columns([name for name in table.column_names if name == "__index_level_0__"
-                                and pa.types.is_integer(table[name].type)])  # fmt: skip
+    # pandas saves the row numbers of a frame that has been filtered.
+    if PANDAS_INDEX in table.column_names and pa.types.is_integer(table[PANDAS_INDEX].type):
+        table = table.drop_columns(PANDAS_INDEX)
     names = table.column_names
     return Grid([names], lambda *_: table.columns, lambda at: f"row {at}", has_header=True)
 
@@ -74,13 +81,14 @@ def excel_grid(file: Source, usual_sheet: str) -> Grid:
     if len(names) > 1:
         raise InputError(f"the workbook has the sheets {some(names)}; choose one with sheet=")
     numbers, rows = zip(*sheets[names[0]], strict=True)
-    grid = Grid(list(rows[:SAMPLE_ROWS]), lambda *_: [], lambda at: f"row {numbers[at]}")
-    return replace(
-        grid,
-        columns=lambda skip, width: to_columns(
-            rows[skip:], width, lambda at: grid.place(skip + at)
-        ),
-    )
+
+    def place(at: int) -> str:
+        return f"row {numbers[at]}"
+
+    def columns(skip: int, width: int) -> list[Column]:
+        return to_columns(rows[skip:], width, lambda at: place(skip + at))
+
+    return Grid(list(rows[:SAMPLE_ROWS]), columns, place)
 
 
 def _sheets(data: bytes) -> dict[str, list[tuple[int, Row]]]:

@@ -1,23 +1,24 @@
 """Number the nodes of an edge table in the order of their first mention."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ..compute import Array
 from ..compute.jit import kernel
+from ..compute.threads import own_threads, run_each
 from .grid import Column
 
 # Whole numbers are looked up in an array if it has at most this many places for each row.
 SPARSEST_IDS = 8
+# Any number of so many digits fits in 32 bits.
+MOST_DIGITS = 9
+ZERO = ord("0")
 
 
 def number_nodes(sources: Column, targets: Column) -> tuple[list[str], Array, Array]:
     """The ids, and each row's two places among them."""
-    with ThreadPoolExecutor(2) as pool:
-        u, v = pool.map(_whole_numbers, (sources, targets))
+    with own_threads():
+        u, v = run_each(_whole_numbers, (sources, targets))
     names = None
     if u is None or v is None or max(u.max(), v.max()) > SPARSEST_IDS * len(u):
         both = pa.chunked_array(sources.chunks + targets.chunks).dictionary_encode()
@@ -32,14 +33,29 @@ def number_nodes(sources: Column, targets: Column) -> tuple[list[str], Array, Ar
 
 def _whole_numbers(ids: Column) -> Array | None:
     """The ids as integers, if each is spelt in the one usual way. This saves hashing text."""
-    if not pc.all(pc.ascii_is_decimal(ids)).as_py():
-        return None
-    if pc.any(pc.greater(pc.binary_length(ids.filter(pc.starts_with(ids, "0"))), 1)).as_py():
-        return None
-    try:
-        return np.concatenate([chunk.to_numpy() for chunk in ids.cast(pa.int32()).chunks])
-    except pa.ArrowInvalid:
-        return None
+    numbers, done = np.empty(len(ids), np.int32), 0
+    for chunk in filter(len, ids.chunks):
+        _, offsets, text = chunk.buffers()
+        bounds = np.frombuffer(offsets, np.int32, len(chunk) + 1, 4 * chunk.offset)
+        if not _parse(np.frombuffer(text, np.uint8), bounds, numbers[done : done + len(chunk)]):
+            return None
+        done += len(chunk)
+    return numbers
+
+
+@kernel
+def _parse(text: Array, bounds: Array, numbers: Array) -> bool:
+    for row in range(len(numbers)):
+        start, stop = bounds[row], bounds[row + 1]
+        if stop - start > MOST_DIGITS or (stop - start > 1 and text[start] == ZERO):
+            return False
+        number = 0
+        for at in range(start, stop):
+            if not ZERO <= text[at] <= ZERO + 9:
+                return False
+            number = 10 * number + int(text[at]) - ZERO
+        numbers[row] = number
+    return True
 
 
 @kernel

@@ -10,7 +10,7 @@ from ..graph.groups import is_blank
 from .network import Record
 from .records import find_name
 from .source import Source, blaming, quoted, some, warn
-from .tables import find_table, open_grid, plain
+from .tables import find_table, looks_like_header, open_grid, plain
 
 # In order of trust.
 ID_NAMES = ("id", "nodeid", "node", "vertex", "name", "label")
@@ -53,7 +53,7 @@ def _from_file(file: Source, node_id: str | None, G: nx.Graph) -> dict[str, Reco
         lambda row: any(
             plain(cell) in wanted and cell not in G and not cell.isdigit() for cell in row
         ),
-        lambda rows: rows[0][0] not in G,
+        lambda rows: False if rows[0][0] in G else looks_like_header(rows) or None,
     )
     firsts = {name: map(str, column.to_pylist()) for name, column in table.columns.items()}
     column = _id_column(firsts, node_id, G)
@@ -64,16 +64,13 @@ def _from_file(file: Source, node_id: str | None, G: nx.Graph) -> dict[str, Reco
 def _from_frame(frame: Any, node_id: str | None, G: nx.Graph) -> dict[str, Record]:
     import pandas as pd
 
+    # The index may hold the ids. Mere row numbers are used only if no column is named like one.
     if frame.index.name is not None or not pd.api.types.is_integer_dtype(frame.index):
         frame = frame.reset_index(drop=frame.index.name in frame.columns)
     elif node_id is None and not any(plain(name) in ID_NAMES for name in frame.columns):
-        frame = (
-            frame.reset_index()
-            if _matches(frame.index, G)
-            == len(frame)
-            > _matches(frame.iloc[:, :1].to_numpy().ravel(), G)
-            else frame
-        )
+        firsts = frame.iloc[:, :1].to_numpy().ravel()
+        if _matches(frame.index, G) == len(frame) > _matches(firsts, G):
+            frame = frame.reset_index()
     frame = frame.rename(columns=str)
     if not frame.columns.is_unique:
         raise InputError("two columns have the same name")
@@ -88,7 +85,7 @@ def _from_frame(frame: Any, node_id: str | None, G: nx.Graph) -> dict[str, Recor
 
 
 def _matches(ids: Any, G: nx.Graph) -> int:
-    return sum(str(id_) in G for id_ in ids)
+    return sum(id_ in G for id_ in set(map(str, ids)))
 
 
 def _id_column(columns: dict[str, Any], node_id: str | None, G: nx.Graph) -> str:

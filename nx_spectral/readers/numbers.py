@@ -3,21 +3,19 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..errors import InputError
+from .grid import Column
 from .source import quoted
-
-Column = Any  # an Arrow array
 
 # Spaces and apostrophes group thousands in France and Switzerland.
 GROUPERS = " \u00a0\u202f'’"
 OTHER_MARK = {".": ",", ",": "."}
 SPELLINGS = {
-    mark: rf"^[-+]?(([0-9]+|[1-9][0-9]{{0,2}}([{other}{GROUPERS}][0-9]{{3}})+)([{mark}][0-9]*)?"
+    mark: rf"^[-+]?(([0-9]+|[1-9][0-9]{{0,2}}([{other}{GROUPERS}][0-9]{{3}})+)([{mark}][0-9]+)?"
     rf"|[{mark}][0-9]+)([eE][-+]?[0-9]+)?$"
     for mark, other in OTHER_MARK.items()
 }
@@ -28,7 +26,7 @@ CODE = r"^(-?0[0-9]|\+[0-9]+$|-?[0-9]{19,}$)"
 class NotNumberError(InputError):
     """The cell in row `at` is no number."""
 
-    def __init__(self, at: Any) -> None:
+    def __init__(self, at: int) -> None:
         super().__init__(at)
         self.at = at
 

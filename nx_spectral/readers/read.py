@@ -19,21 +19,9 @@ EXTENSIONS = {
 }  # fmt: skip
 # Formats that would give nonsense if they were read as tables.
 FOREIGN = (
-    ".json",
-    ".dot",
-    ".gv",
-    ".gdf",
-    ".dl",
-    ".xls",
-    ".ods",
-    ".zip",
-    ".tar",
-    ".gephi",
-    ".adjlist",
-    ".html",
-    ".xml",
-    ".paj",
-)
+    ".adjlist", ".dl", ".dot", ".gdf", ".gephi", ".gv", ".html", ".json", ".ods", ".paj", ".tar",
+    ".xls", ".xml", ".zip",
+)  # fmt: skip
 
 
 def read_graph(
@@ -117,7 +105,8 @@ def _read(file: Source, format: str | None) -> Network:
         raise InputError(f"format={format!r} is not one of {', '.join(FORMATS)}")
     if format is None and file.name.suffix in FOREIGN and file.data:
         raise InputError(
-            f"{file.name.suffix} is not a known format; if it is one of {', '.join(FORMATS)}, say so with format="
+            f"{file.name.suffix} is not a known format; "
+            f"if it is one of {', '.join(FORMATS)}, say so with format="
         )
     network = _read_format(file, format or EXTENSIONS.get(file.name.suffix))
     if file.directed is not None:
@@ -147,9 +136,12 @@ def _read_format(file: Source, format: str | None) -> Network:
 
 def _read_table(file: Source, format: str | None) -> Network:
     from .adjacency import is_matrix, read_adjacency
+    from .dict_lists import is_dict_list, read_dict_list
     from .edge_tables import read_edges
     from .tables import open_grid
 
+    if format in (None, "edgelist") and is_dict_list(file):
+        return read_dict_list(file)
     layout_only = format in ("edgelist", "snap", "konect", "adjacency")
     grid = open_grid(file, None if layout_only else format, usual_sheet="edges")
     may_be_matrix = not (layout_only or file.source or file.target)

@@ -79,6 +79,10 @@ class Source:
                 "encoding=, such as 'cp1252' or 'utf-16' for a file from Windows"
             ) from None
 
+    def utf8(self) -> bytes:
+        """The text in UTF-8. ASCII is that already, and a large file is spared two copies."""
+        return self.data if not self.encoding and self.data.isascii() else self.text().encode()
+
     def warn(self, message: str) -> None:
         warn(f"{os.fspath(self.path)}: {message}")
 

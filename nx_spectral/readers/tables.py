@@ -45,7 +45,7 @@ def read_table(
             sheet=sheet,
             header=header,
         )
-        table = find_table(open_grid(file), file, lambda row: False, _looks_like_header)
+        table = find_table(open_grid(file), file, lambda row: False, looks_like_header)
         columns = {name: table.typed(name) for name in table.columns}
     # Left to itself, pandas makes floats of integers that have a blank among them.
     return pd.DataFrame({
@@ -55,7 +55,7 @@ def read_table(
     })  # fmt: skip
 
 
-def _looks_like_header(rows: list[Row]) -> bool | None:
+def looks_like_header(rows: list[Row]) -> bool | None:
     first = rows[0]
     if len(first) > 1 and first == list(map(str, range(len(first)))):
         return None  # as pandas names the columns of an array
@@ -98,7 +98,7 @@ def find_table(
     is_header: Callable[[Row], bool],
     guess_header: Callable[[list[Row]], bool | None],
 ) -> Table:
-    """`is_header` knows a header by its names; `guess_header` is asked when nothing else tells."""
+    """`is_header` knows a header by its names; `guess_header` is asked otherwise."""
     rows, header = grid.sample, grid.has_header or file.header
     named = [at for at, row in enumerate(rows) if header is not False and is_header(row)]
     # A header has only a title above it; further down, such names are data.
@@ -107,7 +107,9 @@ def find_table(
     else:
         top = title_rows(rows)
     if header is None:
-        header = _words_above_numbers(rows[top:]) or guess_header(rows[top:])
+        header = guess_header(rows[top:])
+        if words_above_numbers(rows[top:]):
+            header = None if header is False else True
     if header is None:
         raise InputError(
             f"{grid.place(top)}: this row may be a header or data; say which with header="
@@ -126,10 +128,11 @@ def find_table(
 
 
 def _is_title(rows: list[Row], header: Row) -> bool:
+    """At most one line of a title happens to have as many cells as the header; none if two."""
     return sum(sum(map(bool, row)) == sum(map(bool, header)) for row in rows) <= (len(header) > 2)
 
 
-def _words_above_numbers(rows: list[Row]) -> bool:
+def words_above_numbers(rows: list[Row]) -> bool:
     for at, name in enumerate(rows[0]):
         below = [row[at] for row in rows[1:] if row[at : at + 1] and row[at]]
         word = name and not numbers.is_number(name) and name.lower() not in ("nan", "inf", "-inf")
