@@ -1,140 +1,132 @@
-"""Read GEXF of any version, flattening time and hierarchy."""
+"""Read GEXF of any version, flattening time and hierarchy.
+
+Expat hands over each element's attributes as a dict, which is quicker than walking lxml's tree.
+"""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
-from itertools import chain
-from operator import methodcaller
-from typing import Any
+from functools import partial
+from xml.parsers import expat
 
 from ..errors import InputError
 from . import xml
+from .gexf_data import VIZ, Columns, add_viz, append
 from .network import Network, Record
-from .records import Records, settle_direction, unused
-from .source import Source, quoted
-from .xml import Element
+from .records import Records, settle_direction
+from .source import DEEPEST_NESTING, Source
+
+# Gephi's first versions wrote "dir".
+DIRECTED = ("directed", "dir")
 
 
 def read_gexf(file: Source) -> Network:
-    root = xml.parse(file, "gexf")
-    graph, found = xml.only_graph(root), Records()
-    contents = _Contents(graph, "node")
-    for node in graph.iter("{*}node"):
-        record = dict(node.items())
-        id_ = record.pop("id", None)
-        if (parent := xml.parent_id(node)) is not None:
-            record["pid"] = parent
-        found.add_node(id_, contents.fill(record, node), node.sourceline)
-
-    default = graph.get("defaultedgetype", "undirected")
-    kinds = _read_edges(graph, found, default)
-    # Gephi's first versions wrote "dir" and "sim".
-    arrow = {kind: kind.lower() in ("directed", "dir") for kind in {*kinds, default}}
-    directed = settle_direction(list(map(arrow.__getitem__, kinds)), found.edges, arrow[default])
-    network = found.network(file, xml.edge_lines(graph), directed, ["weight"])
-    network.graph_data = _graph_data(root)
+    with xml.syntax_errors():
+        xml.check_start(file, "gexf")
+    reader = _Reader()
+    try:
+        reader.parser.Parse(file.text() if file.encoding else file.data, True)
+    except InputError:
+        raise
+    except (expat.ExpatError, ValueError) as error:
+        raise xml.malformed(reader.sourceline, str(error).partition(": line")[0]) from None
+    finally:
+        del reader.parser  # its handlers refer back to the reader
+    if reader.default_type is None:
+        raise InputError("the file has no <graph>")
+    found = reader.found
+    reader.columns["node"].add_defaults(found.nodes.values())
+    reader.columns["edge"].add_defaults(found.edges)
+    arrow = {kind: kind.lower() in DIRECTED for kind in {*reader.types, reader.default_type}}
+    arrows = list(map(arrow.__getitem__, reader.types))
+    directed = settle_direction(arrows, found.edges, arrow[reader.default_type])
+    network = found.network(file, reader.edge_lines.__getitem__, directed, ["weight"])
+    network.graph_data = _graph_data(*("".join(reader.texts[key]) for key in reader.texts))
     return network
 
 
-def _read_edges(graph: Element, found: Records, default: str) -> list[str]:
-    """Add the edges, and return their types. Asking lxml for one attribute at a time is fastest."""
-    edges, contents = list(graph.iter("{*}edge")), _Contents(graph, "edge")
-    names = dict.fromkeys(chain.from_iterable(map(methodcaller("keys"), edges)))
-    found.sources = [edge.get("source") for edge in edges]
-    found.targets = [edge.get("target") for edge in edges]
-    found.edges = [{} for _ in edges]
-    records = found.edges
-    for name in names:
-        if name not in ("source", "target", "type"):
-            for record, edge in zip(records, edges, strict=True):
-                if (value := edge.get(name)) is not None:
-                    record[name] = value
-    for at, edge in enumerate(edges):
-        if contents.defaults or len(edge):
-            records[at] = contents.fill(records[at], edge)
-    if "type" not in names:
-        return [default] * len(edges)
-    return [edge.get("type", default) for edge in edges]
-
-
-def _graph_data(root: Element) -> Record:
-    description = root.findtext("{*}meta/{*}description")
-    if description and root.findtext("{*}meta/{*}creator") == "nx_spectral":
+def _graph_data(creator: str, description: str) -> Record:
+    if creator == "nx_spectral":
         with suppress(ValueError, RecursionError):
             if isinstance(data := json.loads(description), dict):
                 return data
     return {"description": description} if description else {}
 
 
-class _Contents:
-    """Reads the elements inside a node or an edge, by the graph's declarations."""
+class _Reader:
+    def __init__(self) -> None:
+        self.found = Records()
+        self.columns = {"node": Columns(), "edge": Columns(weighted=True)}
+        self.declaring = self.columns["node"]
+        self.default_type: str | None = None
+        self.types: list[str] = []
+        self.edge_lines: list[int] = []
+        self.texts: dict[str, list[str]] = {"creator": [], "description": []}
+        # For each open element, the node or edge that it is in: its data, columns and node's id.
+        self.owners: list[tuple[Record, Columns, str | None]] = [({}, Columns(), None)]
+        self.handlers: dict[str, Callable[[Record], object]] = {
+            "node": self._node,
+            "attvalue": self._attvalue,
+            **{name: partial(self._viz, name) for name in VIZ},
+        }
+        self.parser = expat.ParserCreate()
+        self.parser.StartElementHandler, self.parser.EndElementHandler = self._start, self._end
 
-    def __init__(self, graph: Element, owner: str) -> None:
-        self.columns: dict[str, tuple[str, str]] = {}
-        self.defaults: Record = {}
-        self.names: dict[str, str] = {}
-        for column in graph.iterfind(f"{{*}}attributes[@class='{owner}']/{{*}}attribute"):
-            id_, kind = column.get("id"), column.get("type", "string").lower()
-            title = column.get("title") or id_ or ""
-            # Gephi's weight over time is a column with this id, whatever its title.
-            title = "weight" if (owner, id_) == ("edge", "weight") else title
-            title = unused(title, [taken for taken, _ in self.columns.values()])
-            self.columns[id_] = title, kind
-            if (
-                default := xml.typed(column.findtext("{*}default"), kind, title, column)
-            ) is not None:
-                self.defaults[title] = default
-        if owner == "edge":
-            self.columns.setdefault("weight", ("weight", "double"))
+    @property
+    def sourceline(self) -> int:
+        return self.parser.CurrentLineNumber
 
-    def fill(self, record: Record, element: Element) -> Record:
-        viz: Record = {}
-        for child in element:
-            name = self.names.get(tag := child.tag) or self.names.setdefault(
-                tag, xml.local_name(child)
-            )
-            if name == "attvalues":
-                self._read_values(record, child)
-            elif name in VIZ:
-                try:
-                    viz[name] = VIZ[name](child)
-                except (TypeError, ValueError):
-                    raise InputError(
-                        f"line {child.sourceline}: viz:{name} has a missing or malformed value"
-                    ) from None
-            elif name == "parents":
-                record[name] = [parent.get("for") for parent in child]
-            elif name in ("spells", "slices"):
-                record["spells"] = [(spell.get("start"), spell.get("end")) for spell in child]
-        if viz:
-            if "viz" in record:
-                record[unused("viz", record)] = record["viz"]
-            record["viz"] = viz
-        return self.defaults | record if self.defaults else record
+    def _start(self, tag: str, data: Record) -> None:
+        if len(owners := self.owners) > DEEPEST_NESTING:
+            raise xml.malformed(self.sourceline, xml.TOO_DEEP)
+        name = tag.rpartition(":")[2] if ":" in tag else tag
+        if name == "edge":
+            source, target = data.pop("source", None), data.pop("target", None)
+            self.types.append(data.pop("type", self.default_type or ""))
+            self.edge_lines.append(self.parser.CurrentLineNumber)
+            self.found.add_edge(source, target, data)
+            owners.append((data, self.columns["edge"], None))
+            return
+        owners.append(owners[-1])
+        if handler := self.handlers.get(name):
+            handler(data)
+        elif name != "attvalues":
+            self._rare(name, data)
 
-    def _read_values(self, record: Record, values: Element) -> None:
-        for item in values:
-            id_ = item.get("for") or item.get("id")
-            if id_ not in self.columns:
-                raise InputError(f"line {item.sourceline}: no attribute has the id {quoted(id_)}")
-            title, kind = self.columns[id_]
-            if (value := xml.typed(item.get("value"), kind, title, item)) is not None:
-                record[title] = value
+    def _end(self, tag: str) -> None:
+        self.owners.pop()
+        if tag.endswith(("default", "creator", "description")):
+            self.parser.CharacterDataHandler = None
 
+    def _node(self, data: Record) -> None:
+        id_, parent = data.pop("id", None), self.owners[-1][2]
+        if parent is not None:
+            data["pid"] = parent
+        self.found.add_node(id_, data, self.sourceline)
+        self.owners[-1] = data, self.columns["node"], id_
 
-def _colour(element: Element) -> Record:
-    colour: dict[str, Any]
-    if (digits := element.get("hex")) is None:
-        colour = {channel: int(float(element.get(channel))) for channel in "rgb"}
-    else:
-        colour = dict(zip("rgb", bytes.fromhex(digits.removeprefix("#")[:6]), strict=True))
-    colour["a"] = float(element.get("a", 1))
-    return colour
+    def _attvalue(self, data: Record) -> None:
+        record, columns, _ = self.owners[-1]
+        columns.store(record, data, self)
 
+    def _viz(self, name: str, data: Record) -> None:
+        add_viz(self.owners[-1][0], name, data, self)
 
-VIZ = {
-    "color": _colour,
-    "position": lambda element: {axis: float(element.get(axis, 0)) for axis in "xyz"},
-    "size": lambda element: float(element.get("value")),
-    "thickness": lambda element: float(element.get("value")),
-    "shape": lambda element: element.get("uri") or element.get("value"),
-}
+    def _rare(self, name: str, data: Record) -> None:
+        record = self.owners[-1][0]
+        if name == "graph":
+            if self.default_type is not None:
+                raise InputError(f"line {self.sourceline}: the file has more than one graph")
+            self.default_type = data.get("defaultedgetype", "undirected")
+        elif name == "attributes":
+            self.declaring = self.columns.get(data.get("class", "node")) or Columns()
+        elif name == "attribute":
+            self.declaring.declare(data, self.sourceline)
+        elif name == "default":
+            self.parser.CharacterDataHandler = self.declaring.default_text.append
+        elif name in self.texts:
+            self.parser.CharacterDataHandler = self.texts[name].append
+        elif name == "parent":
+            append(record, "parents", data.get("for"))
+        elif name in ("spell", "slice"):
+            append(record, "spells", (data.get("start"), data.get("end")))

@@ -2,7 +2,8 @@
 
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
@@ -13,6 +14,7 @@ from .source import DEEPEST_NESTING, Source, quoted
 
 Element = Any
 GUARDS = {"resolve_entities": False, "no_network": True, "load_dtd": False}
+TOO_DEEP = f"elements are nested more than {DEEPEST_NESTING} deep"
 BOOLEANS = {"true": True, "false": False, "1": True, "0": False}
 
 
@@ -32,40 +34,46 @@ PARSERS: dict[str, Callable[[str], Any]] = {
 
 def parse(file: Source, root_name: str) -> Element:
     """The root element. Namespaces differ between programs, so readers match local names."""
-    parser = etree.XMLParser(
-        encoding=file.encoding, remove_blank_text=True, remove_comments=True, remove_pis=True,
-        collect_ids=False, **GUARDS,
-    )  # fmt: skip
+    with syntax_errors():
+        check_start(file, root_name)
+        options = {"remove_comments": True, "remove_pis": True, **GUARDS}
+        return etree.fromstring(file.data, etree.XMLParser(encoding=file.encoding, **options))
+
+
+@contextmanager
+def syntax_errors() -> Iterator[None]:
     try:
-        refuse_entities(io.BytesIO(file.data), file.encoding)
-        root = etree.fromstring(file.data, parser)
+        yield
     except etree.XMLSyntaxError as error:
         cause = re.sub(r", line \d+, column \d+$", "", error.msg).strip()
-        if "depth" in cause:
-            cause = f"elements are nested more than {DEEPEST_NESTING} deep"
-        line = max(error.lineno, 1)
-        raise InputError(f"line {line}: the XML is cut off or malformed: {cause}") from None
-    if local_name(root) != root_name:
+        raise malformed(max(error.lineno, 1), TOO_DEEP if "depth" in cause else cause) from None
+    except LookupError as error:
+        raise InputError(f"{error}; name another with encoding=") from None
+
+
+def malformed(line: int, cause: str) -> InputError:
+    return InputError(f"line {line}: the XML is cut off or malformed: {cause}")
+
+
+def check_start(file: Source, root_name: str) -> None:
+    root = refuse_entities(io.BytesIO(file.data), file.encoding)
+    if (name := root.tag.rpartition("}")[2]) != root_name:
         raise InputError(
-            f"line {root.sourceline}: the document is <{local_name(root)}>, not <{root_name}>; "
+            f"line {root.sourceline}: the document is <{name}>, not <{root_name}>; "
             "name its format with format="
         )
-    return root
 
 
-def refuse_entities(stream: Any, encoding: str | None = None) -> None:
+def refuse_entities(stream: Any, encoding: str | None = None) -> Element:
     """Read as far as the root element, and stop if the document declares entities."""
-    for _, root in islice(etree.iterparse(stream, ("start",), encoding=encoding, **GUARDS), 1):
-        declarations = root.getroottree().docinfo.internalDTD
-        if declarations is not None and declarations.entities():
-            raise InputError(
-                f"before line {root.sourceline}: the DOCTYPE declares XML entities, which are "
-                "never expanded; write their text in place"
-            )
-
-
-def local_name(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
+    _, root = next(etree.iterparse(stream, ("start",), encoding=encoding, **GUARDS))
+    declarations = root.getroottree().docinfo.internalDTD
+    if declarations is not None and declarations.entities():
+        raise InputError(
+            f"before line {root.sourceline}: the DOCTYPE declares XML entities, which are "
+            "never expanded; write their text in place"
+        )
+    return root
 
 
 def only_graph(root: Element) -> Element:
