@@ -65,10 +65,9 @@ def terms(cost: Cost, cut: Array, mass: Array) -> Array:
 
 def group_totals(level: Level, labels: Array, k: int) -> tuple[Array, Array]:
     """Each node's weight to its own group, and three rows: the groups' cuts, masses and sizes."""
-    leaving = leaving_weight(level.W, labels)
-    leaving += level.leak
-    totals = np.array([np.bincount(labels, part, k) for part in (leaving, level.mass, level.size)])
-    return level.outer - leaving, totals
+    inside, totals = np.empty(level.n), np.zeros((3, k))
+    _add_up_groups(level, labels, inside, totals)
+    return inside, totals
 
 
 def cuts_and_volumes(level: Level, labels: Array) -> Array:
@@ -82,13 +81,28 @@ def leaving_weight(W: Csr, labels: Array) -> Array:
     return leaving
 
 
+@helper
+def _leaving(W: Csr, labels: Array, node: int) -> float:
+    total = 0.0
+    for entry in range(np.uint32(W.indptr[node]), np.uint32(W.indptr[node + 1])):
+        total += W.weights[entry] * (labels[np.uint32(W.indices[entry])] != labels[node])
+    return total
+
+
 @kernel
 def _add_crossing_edges(W: Csr, labels: Array, leaving: Array) -> None:
     for node in range(len(leaving)):
-        total = 0.0
-        for entry in range(np.uint32(W.indptr[node]), np.uint32(W.indptr[node + 1])):
-            total += W.weights[entry] * (labels[np.uint32(W.indices[entry])] != labels[node])
-        leaving[node] = total
+        leaving[node] = _leaving(W, labels, node)
+
+
+@kernel
+def _add_up_groups(level: Level, labels: Array, inside: Array, totals: Array) -> None:
+    for node, group in enumerate(labels):
+        leaving = _leaving(level.W, labels, node) + level.leak[node]
+        inside[node] = level.outer[node] - leaving
+        totals[0, group] += leaving
+        totals[1, group] += level.mass[node]
+        totals[2, group] += level.size[node]
 
 
 @kernel

@@ -11,12 +11,15 @@ from ..progress import announce
 from . import blockmodel
 from .cost import Score
 from .embedding import Embedding
+from .merge import merge_down
 from .objectives import CUT
 from .refine import Refiner
 from .task import Task
 
 # A geometric graph's low eigenvectors are smooth, so a copy this coarse shows them as well.
 BASE_NODES, BASE_NODES_PER_GROUP = 2000, 30
+# Eigenvectors and k-means cost nk², so for more groups than this any graph is coarsened first.
+MANY_GROUPS, FEW_NODES_PER_GROUP = 48, 12
 # Cycles stop once one gains less than this share.
 WORTHWHILE_GAIN = 2e-3
 # Under this many entries, a search takes less time than handing it to a thread.
@@ -47,6 +50,10 @@ class Start:
         self.k = k
         self.ladder: list[tuple[Level, Array]] = []
         level = task.level
+        if k > MANY_GROUPS and level.n > most_nodes and not (task.is_geometric or len(task.limits)):
+            # Merging by the objective keeps the small, clear groups that a social graph has many of.
+            clusters = merge_down(level, task.cost(level), most_nodes)
+            self.ladder, level = [(level, clusters)], level.contract(clusters)
         coarsener = Refiner(task.cost(level), k, 0, rng)
         while level.n > most_nodes and (clusters := coarsener.cluster(level, None)) is not None:
             self.ladder.append((level, clusters))
@@ -58,8 +65,12 @@ class Start:
         cls, task: Task, k: int, rng: np.random.Generator, known: Embedding | None = None
     ) -> "Start":
         """On the graph itself, unless a coarse copy serves as well."""
-        coarse = task.effort and task.is_geometric and task.rounding not in FIXED_SPLITS
-        most_nodes = max(BASE_NODES, BASE_NODES_PER_GROUP * k) if coarse else task.level.n
+        most_nodes = task.level.n
+        if task.effort and task.rounding not in FIXED_SPLITS:
+            if k > MANY_GROUPS:
+                most_nodes = max(BASE_NODES, FEW_NODES_PER_GROUP * k)
+            elif task.is_geometric:
+                most_nodes = BASE_NODES
         return cls(task, k, most_nodes, rng, known)
 
 
@@ -87,15 +98,19 @@ def _search(task: Task, k: int, start: Start, number: int, rng: np.random.Genera
     assert task.effort
     base = start.embedding.level
     tries = task.effort.roundings
-    roundings = _best_roundings(task, k, start.embedding, tries, rng, first=number * tries)[:2]
+    roundings = _best_roundings(task, k, start.embedding, tries, rng, first=number * tries)
+    # On a small social graph the best rounding and the soft updates leave little to search for.
+    brief = task.fits_block_model and task.effort.restarts == 1 and not _is_large(base)
+    roundings, cycles = (roundings[:1], 1) if brief else (roundings[:2], None)
     jobs = list(zip(roundings, rng.spawn(len(roundings)), strict=True))
-    polished = run_each(lambda job: polish(task, base, *job), jobs, threaded=_is_large(base))
+    polished = run_each(lambda job: polish(task, base, *job, cycles=cycles), jobs, threaded=_is_large(base))
     labels = _cross(task, base, polished, rng)
     if start.ladder:
         refiner = task.refiner(base, labels, rng)
         for level, clusters in reversed(start.ladder):
             labels = refiner.improve(level, labels[clusters])
-        labels = polish(task, task.level, labels, rng, cycles=task.effort.cycles // 2)
+        cycles = task.effort.cycles // 2 if task.is_geometric else None
+        labels = polish(task, task.level, labels, rng, cycles=cycles)
     return labels
 
 

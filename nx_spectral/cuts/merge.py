@@ -16,8 +16,8 @@ def merge_down(level: Level, cost: Cost, k: int, *, adjacent_only: bool = False)
     labels = np.arange(level.n, dtype=np.int32)
     while level.n > k:
         groups = open_books(level, np.arange(level.n, dtype=np.int32), level.n)
-        # Gains go stale as groups grow, so each round makes only a third of the merges.
-        merges = (level.n - k + 2) // 3
+        # Gains go stale as groups grow, so each round makes only a part of the merges.
+        merges = (level.n - k + 1) // 2
         with_spare = not adjacent_only and (cost.penalty > 0 or len(level.W.indices) == 0)
         _merge_cheapest(level, cost, groups, new_heap(level.n), merges, with_spare)
         clusters = renumber(groups.labels)

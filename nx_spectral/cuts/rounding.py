@@ -23,12 +23,11 @@ def by_kmeans(
     """Lloyd's k-means, from pivots that are the best ones if `greedy` and else drawn at random."""
     sample, weights = _sample(points, weights, k, rng)
     centres = sample[_pivots(sample, weights, k, None if greedy else rng)]
-    labels = np.full(len(sample), -1)
+    labels, products = np.full(len(sample), -1, np.int32), np.empty((len(sample), k))
     for _ in range(KMEANS_STEPS):
-        before, labels = labels, _nearest(sample, centres)
-        if np.count_nonzero(before != labels) <= len(sample) // 500:
+        np.matmul(sample, centres.T, out=products)
+        if _lloyd_step(sample, weights, products, labels, centres) <= len(sample) // 500:
             break
-        _move_centres(sample, weights, labels, centres)
     return fill_empty_groups(_nearest(points, centres), k)
 
 
@@ -102,7 +101,7 @@ def _sample(points: Array, weights: Array, k: int, rng: np.random.Generator) -> 
     """A weighted sample. Half is drawn by length, so that small, distant groups are in it."""
     size = max(LEAST_SAMPLE, SAMPLE_PER_GROUP * k)
     if len(points) <= size:
-        return points.astype(float), weights
+        return np.ascontiguousarray(points, float), weights
     spread = weights * np.einsum("ij,ij->i", points, points)
     chance = weights / weights.sum() + spread / spread.sum()
     ladder = np.cumsum(chance)
@@ -139,14 +138,28 @@ def _nearest(points: Array, centres: Array) -> Array:
 
 
 @kernel
-def _move_centres(points: Array, weights: Array, labels: Array, centres: Array) -> None:
-    """Move each centre to its points' mean. One without points stays."""
-    totals = np.zeros(len(centres))
-    for point, centre in enumerate(labels):
-        totals[centre] += weights[point]
-        share = weights[point] / totals[centre]
+def _lloyd_step(points: Array, weights: Array, products: Array, labels: Array, centres: Array) -> int:
+    """Give each point its nearest centre, and move each centre that has points to their mean.
+
+    `products` are those of the points with the centres. Returns how many points changed centre.
+    """
+    k, changed = len(centres), 0
+    offsets, totals = np.zeros(k), np.zeros(k)
+    for centre in range(k):
+        for axis in range(centres.shape[1]):
+            offsets[centre] += centres[centre, axis] ** 2 / 2
+    for point in range(len(points)):
+        best = 0
+        for centre in range(1, k):
+            if products[point, centre] - offsets[centre] > products[point, best] - offsets[best]:
+                best = centre
+        changed += labels[point] != best
+        labels[point] = best
+        totals[best] += weights[point]
+        share = weights[point] / totals[best]
         for axis in range(points.shape[1]):
-            centres[centre, axis] += share * (points[point, axis] - centres[centre, axis])
+            centres[best, axis] += share * (points[point, axis] - centres[best, axis])
+    return changed
 
 
 @kernel

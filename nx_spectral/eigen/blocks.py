@@ -73,6 +73,9 @@ def _multiply(
 def over_slabs(job: Callable[[slice], Any], block: Array) -> Array:
     """Call `job(rows)` on slices of a block's rows, and add up in float64 what it returns."""
     step = max(SLAB_BYTES // block[0].nbytes, 4 * block.shape[1])
+    if len(block) <= step:
+        part = job(slice(None))
+        return np.asarray(() if part is None else part, float)
     slabs = [slice(start, start + step) for start in range(0, len(block), step)]
     shares = [slabs[start : start + 4] for start in range(0, len(slabs), 4)]
 

@@ -31,9 +31,9 @@ def aggregate(
 
 def renumber(labels: Array) -> Array:
     """Close the gaps between labels, and keep their order."""
-    used = np.zeros(labels.max() + 1, np.int32)
-    used[labels] = 1
-    return (np.cumsum(used, dtype=np.int32) - 1).take(labels)
+    numbered = np.empty(len(labels), np.int32)
+    _close_gaps(labels, numbered)
+    return numbered
 
 
 def contract(W: Csr, clusters: Array) -> Csr:
@@ -57,6 +57,20 @@ def add_ties(W: Csr, node: int, labels: Array, tie: Array, seen: Array, count: i
         count += tie[label] == 0
         tie[label] += W.weights[entry]
     return count
+
+
+@kernel
+def _close_gaps(labels: Array, numbered: Array) -> None:
+    top = 0
+    for label in labels:
+        top = max(top, label)
+    below = np.zeros(top + 2, np.int32)
+    for label in labels:
+        below[label + 1] = 1
+    for label in range(top):
+        below[label + 1] += below[label]
+    for place, label in enumerate(labels):
+        numbered[place] = below[label]
 
 
 @kernel
