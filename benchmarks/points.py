@@ -75,9 +75,7 @@ def point_speed(settings):
 
     memory(reset_peak=True)
     seconds = timed(partial(nxs.SpectralClustering(8).fit_predict, blobs(1_000_000)), 1)[0]
-    print(
-        f"\nA million points in 3 dimensions: {seconds:.1f} s, and a peak of {memory()[1] / 1e9:.1f} GB."
-    )
+    print(f"\nA million points in 3 dimensions: {seconds:.1f} s, peak {memory()[1] / 1e9:.1f} GB.")
 
 
 def recall(settings):
@@ -88,9 +86,7 @@ def recall(settings):
     seconds, (_, found) = timed(partial(Space(X, "euclidean", 0).nearest, 14), 1)
     exact = NearestNeighbors().fit(X).kneighbors(X[:1000], 15, False)[:, 1:]
     share = np.mean([np.isin(row, ours).mean() for row, ours in zip(exact, found, strict=False)])
-    print(
-        f"\nApproximate neighbours of 100,000 points in 100 dimensions: recall {share:.3f}, in {seconds:.0f} s."
-    )
+    print(f"\n100,000 points in 100 dimensions: recall {share:.3f}, in {seconds:.0f} s.")
 
 
 SUITES = [point_quality, point_speed, recall]

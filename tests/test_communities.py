@@ -6,6 +6,7 @@ import pytest
 from sklearn.metrics import adjusted_mutual_info_score as ami
 
 import nx_spectral as nxs
+from nx_spectral.cuts import refine
 
 from .helpers import bridged, needs_data, planted, public_graph
 
@@ -54,6 +55,13 @@ def test_dangling_chains_do_not_become_groups(method):
     for start in range(0, 900, 60):
         nx.add_path(G, [start, *((start, step) for step in range(8))])
     assert ami(truth, nxs.partition(G, 3, method=method).array[:900]) > 0.9
+
+
+def test_skipping_levels_loses_nothing_on_a_graph_without_triangles(monkeypatch):
+    G, truth = planted([700] * 6, 10, 6)
+    stepwise = ami(truth, nxs.partition(G, 6).array)
+    monkeypatch.setattr(refine, "LEAP_ENTRIES", 0)
+    assert ami(truth, nxs.partition(G, 6).array) > stepwise - 0.01 > 0.8
 
 
 def test_on_a_mesh_the_default_is_the_normalized_cut():

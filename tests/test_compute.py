@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_info
 
 import nx_spectral as nxs
 from nx_spectral.compute.lanes import new_block
-from nx_spectral.eigen import blocks
+from nx_spectral.eigen import blocks, product
 from nx_spectral.graph.csr import Csr
 
 from .helpers import run_python
@@ -30,12 +30,37 @@ def test_the_block_product_matches_scipy_compiled_or_not(dtype):
     X, Y, out = (new_block(rows, 32, dtype) for rows in (70, 50, 50))
     X[:], Y[:] = rng.random(X.shape), rng.random(Y.shape)
     a, b = rng.random((2, 50)).astype(dtype)
-    product = blocks.BlockProduct(Csr.from_scipy(A), dtype)
-    product(out, a, X, (b, Y))
+    multiply = product.BlockProduct(Csr.from_scipy(A), dtype)
+    multiply(out, a, X, (b, Y))
     np.testing.assert_allclose(out, a[:, None] * (A @ X) + b[:, None] * Y, rtol=1e-5)
     interpreted = np.zeros_like(out)
-    blocks._multiply.body(product.A, interpreted, a, X, b, Y, b[:0], Y, 0, 50)
+    product._multiply.body(multiply.A, interpreted, a, X, b, Y, b[:0], Y, 0, 50)
     np.testing.assert_allclose(interpreted, out, rtol=1e-5)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("width", [16, 48, 64])
+def test_block_algebra_matches_numpy(dtype, width):
+    rng = np.random.default_rng(0)
+    X, Y = rng.random((2, 20_001, width)).astype(dtype)
+    C, D = rng.random((2, width, width))
+    np.testing.assert_allclose(blocks.gram(X, Y), X.astype(float).T @ Y, rtol=1e-5)
+    expected = X @ C + Y @ D
+    np.testing.assert_allclose(
+        blocks.mix(X, X, C, Y, D), np.linalg.norm(expected, axis=0), rtol=1e-4
+    )
+    np.testing.assert_allclose(X, expected, rtol=1e-5)
+
+
+def test_the_kernels_are_right_on_a_processor_without_wide_registers(tmp_path):
+    script = """
+import networkx as nx, nx_spectral as nxs
+print(*nxs.spectrum(nx.grid_2d_graph(9, 200), 3, normalized=False).values[1:])
+print(*nxs.spectrum(nx.hypercube_graph(10), 3, normalized=False).values[1:])
+"""
+    printed = run_python(script, NUMBA_CPU_NAME="generic", NUMBA_CACHE_DIR=str(tmp_path))
+    expected = [*(2 - 2 * np.cos(np.pi * np.array([1, 2]) / 200)), 2, 2]
+    np.testing.assert_allclose(np.array(printed.split(), float), expected, rtol=1e-6)
 
 
 def test_small_graphs_need_no_compiler_and_get_the_same_answer():

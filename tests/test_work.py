@@ -7,7 +7,7 @@ import pytest
 
 import nx_spectral as nxs
 from nx_spectral.cuts import embedding
-from nx_spectral.eigen import blocks, lobpcg, solve
+from nx_spectral.eigen import lobpcg, product, solve
 
 from .helpers import planted
 
@@ -25,8 +25,8 @@ def work(monkeypatch):
 
         monkeypatch.setattr(owner, attribute, counted)
 
-    count(blocks.BlockProduct, "__call__", "products")
-    count(lobpcg, "_advance", "steps")
+    count(product.BlockProduct, "__call__", "products")
+    count(lobpcg, "_next_basis", "steps")
     count(solve, "solve_factorised", "factorisations")
     count(embedding, "lowest_pairs", "eigensolves")
     return counts
@@ -58,7 +58,7 @@ def test_the_filter_needs_few_products(work, G, most_products):
 )
 def test_multigrid_needs_few_steps(work, G):
     nxs.spectrum(G, 8, tol=1e-6)
-    assert 0 < work["steps"] <= 16
+    assert 0 < work["steps"] <= 14
     assert work["factorisations"] == 0
 
 

@@ -14,7 +14,7 @@ from ..compute import Array
 from ..compute.jit import kernel
 from ..compute.lanes import block_width, new_block
 from ..compute.threads import run_spans
-from ..eigen.blocks import BlockProduct
+from ..eigen.product import BlockProduct
 from ..graph.csr import Csr
 from ..multilevel.level import Level
 from .cost import group_totals

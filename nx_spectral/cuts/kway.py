@@ -51,9 +51,9 @@ class Start:
         self.ladder: list[tuple[Level, Array]] = []
         level = task.level
         if k > MANY_GROUPS and level.n > most_nodes and not (task.is_geometric or len(task.limits)):
-            # Merging by the objective keeps the small, clear groups that a social graph has many of.
-            clusters = merge_down(level, task.cost(level), most_nodes)
-            self.ladder, level = [(level, clusters)], level.contract(clusters)
+            # Merging by the objective keeps a social graph's many small, clear groups.
+            merged = merge_down(level, task.cost(level), most_nodes)
+            self.ladder, level = [(level, merged)], level.contract(merged)
         coarsener = Refiner(task.cost(level), k, 0, rng)
         while level.n > most_nodes and (clusters := coarsener.cluster(level, None)) is not None:
             self.ladder.append((level, clusters))
@@ -103,7 +103,9 @@ def _search(task: Task, k: int, start: Start, number: int, rng: np.random.Genera
     brief = task.fits_block_model and task.effort.restarts == 1 and not _is_large(base)
     roundings, cycles = (roundings[:1], 1) if brief else (roundings[:2], None)
     jobs = list(zip(roundings, rng.spawn(len(roundings)), strict=True))
-    polished = run_each(lambda job: polish(task, base, *job, cycles=cycles), jobs, threaded=_is_large(base))
+    polished = run_each(
+        lambda job: polish(task, base, *job, cycles=cycles), jobs, threaded=_is_large(base)
+    )
     labels = _cross(task, base, polished, rng)
     if start.ladder:
         refiner = task.refiner(base, labels, rng)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..compute import Array
 from ..graph.csr import Csr
-from ..multilevel.coarsen import aggregate, renumber
+from ..multilevel.coarsen import THIN_EDGES, aggregate, renumber, thin_out
 from ..multilevel.level import Level
 from .cost import Cost, score
 from .merge import merge_down
@@ -14,6 +14,9 @@ from .search import improve, shuffled
 
 # Coarsening ends when a level keeps more than this share of the nodes.
 STALLED = 0.9
+# A graph with few triangles keeps most of its edges level after level. If it has this many
+# entries and would keep this share, those levels are skipped.
+LEAP_ENTRIES, LEAP_SHARE = 1_500_000, 0.8
 # No cluster outweighs this share of an average group, so that groups can still be traded.
 LARGEST_CLUSTER = 0.25
 # Merge-and-split costs several cycles of its level, so it waits for one as small as this.
@@ -26,6 +29,7 @@ class Refiner:
     k: int | None  # None lets groups come and go
     climbing: float  # edges that the searches on a level may visit, for each edge that it has
     rng: np.random.Generator
+    may_leap: bool = False
 
     def improve(self, level: Level, labels: Array) -> Array:
         labels = labels.copy()
@@ -57,6 +61,8 @@ class Refiner:
         small = level.n <= max(REGROUP_NODES, REGROUP_NODES_PER_GROUP * (self.k or 0))
         within = labels if other is None else overlay(labels, other)
         clusters = self.cluster(level, within)
+        if self.may_leap and clusters is not None and _hardly_shrinks(level.W, clusters):
+            clusters = self._leap(level, within)
         if clusters is not None:
             labels = self.cycle(
                 level.contract(clusters),
@@ -70,6 +76,17 @@ class Refiner:
             labels = min(candidates, key=lambda labels: score(level, self.cost, labels))
         return labels
 
+    def _leap(self, level: Level, within: Array) -> Array | None:
+        """Clusters many levels down, found on thinned graphs, whose edges do shrink."""
+        goal, found = np.sqrt(len(level.W.indices)), None
+        level = level._replace(W=thin_out(level.W, within))
+        while level.n > goal and (step := self.cluster(level, within)) is not None:
+            found = step if found is None else step[found]
+            level, within = level.contract(step), inherit(within, step)
+            if len(level.W.indices) > 4 * THIN_EDGES * level.n:
+                level = level._replace(W=thin_out(level.W, within))
+        return found
+
     def merge_and_split(self, level: Level, labels: Array) -> Array:
         """Make the few best splits of groups, then as many of the cheapest merges."""
         assert self.k
@@ -77,6 +94,16 @@ class Refiner:
         pieces = merge_down(sever(level, labels), self.cost, self.k + extra, adjacent_only=True)
         pieces = replace(self, k=int(pieces.max()) + 1).improve(level, pieces)
         return self.improve(level, merge_down(level.contract(pieces), self.cost, self.k)[pieces])
+
+
+def _hardly_shrinks(W: Csr, clusters: Array) -> bool:
+    """Whether a large graph would keep most of its edges, judged by a sample of the clusters."""
+    if len(W.indices) < LEAP_ENTRIES:
+        return False
+    nodes = np.flatnonzero(clusters % (1 + W.n // 5000) == 0)
+    entries = W.to_scipy()[nodes].tocoo()
+    kept = len(np.unique(overlay(clusters[nodes][entries.row], clusters[entries.col])))
+    return kept > LEAP_SHARE * entries.nnz
 
 
 def inherit(labels: Array, clusters: Array) -> Array:

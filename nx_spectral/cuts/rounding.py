@@ -4,7 +4,7 @@ import numpy as np
 
 from ..compute import Array
 from ..compute.jit import kernel
-from ..eigen.blocks import over_slabs
+from ..eigen.blocks import over_rows
 from ..graph.csr import Csr
 from ..multilevel.level import Level
 from .cost import Cost, terms
@@ -130,15 +130,17 @@ def _nearest(points: Array, centres: Array) -> Array:
         np.einsum("ij,ij->i", centres, centres) / 2,
     )
 
-    def assign(rows: slice) -> None:
-        labels[rows] = (points[rows] @ directions - offsets).argmax(axis=1)
+    def assign(start: int, stop: int) -> None:
+        labels[start:stop] = (points[start:stop] @ directions - offsets).argmax(axis=1)
 
-    over_slabs(assign, points)
+    over_rows(assign, points)
     return labels
 
 
 @kernel
-def _lloyd_step(points: Array, weights: Array, products: Array, labels: Array, centres: Array) -> int:
+def _lloyd_step(
+    points: Array, weights: Array, products: Array, labels: Array, centres: Array
+) -> int:
     """Give each point its nearest centre, and move each centre that has points to their mean.
 
     `products` are those of the points with the centres. Returns how many points changed centre.

@@ -69,4 +69,6 @@ class Task:
     def refiner(self, level: Level, labels: Array, rng: np.random.Generator) -> Refiner:
         # The block model ends with soft updates, which would undo what climbing had fitted.
         climbing = self.effort.climbing if self.effort and not self.fits_block_model else 0.0
-        return Refiner(self.cost(level, labels), int(labels.max()) + 1, climbing, rng)
+        return Refiner(
+            self.cost(level, labels), int(labels.max()) + 1, climbing, rng, self.fits_block_model
+        )

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..compute import Array
 from ..compute.lanes import block_width, new_block
-from .blocks import over_slabs, project_out, ritz_pairs, squared_lengths
+from .blocks import mix, project_out, ritz_pairs
 from .problem import Accuracy, Pairs, Problem, Progress
 
 # How much one round may favour the lowest vector before the others drown in its rounding.
@@ -56,7 +56,7 @@ class _Subspace:
         self, problem: Problem, X: Array, count: int, rng: np.random.Generator, products_left: int
     ) -> None:
         self.A = problem.operator(X.dtype)
-        self.null = None if problem.null is None else problem.null.astype(X.dtype)
+        self.null = problem.null
         self.count, self.rng, self.products_left = count, rng, products_left
         # The recurrence's last two terms, and the cutoff that it is running at.
         self.X, self.previous = X, new_block(*X.shape, X.dtype)  # type: ignore[call-arg]
@@ -121,14 +121,10 @@ class _Subspace:
         rotation, stretch = np.zeros((2, width, width), X.dtype)
         rotation[:, :found], stretch[:, :found] = mixing, mixing * values
 
-        def rotate(rows: slice) -> Array:
-            residual = AX[rows] @ rotation
-            residual -= X[rows] @ stretch
-            X[rows] = X[rows] @ rotation
-            previous[rows] = previous[rows] @ rotation
-            return squared_lengths(residual)
-
-        residuals = np.sqrt(over_slabs(rotate, X))
+        residuals = mix(AX, AX, rotation, X, -stretch)
+        mix(X, X, rotation)
+        if self.cutoff:
+            mix(previous, previous, rotation)
         if found < width:
             X[:, found:] = self.rng.random((len(X), width - found), np.float32) - 0.5
             project_out(X, self.null)

@@ -15,9 +15,9 @@ from ..compute.lanes import lane_count, load, new_block, store
 from ..compute.threads import run_spans
 from ..graph.csr import Csr
 from ..multilevel.coarsen import aggregate, contract
-from .blocks import BlockProduct
 from .dense import lowest_by_lapack
 from .problem import Problem
+from .product import BlockProduct
 
 # The smallest graph is solved whole, which at this size costs about a millisecond.
 COARSEST_NODES = 120

@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike
 from ..compute import Array
 from ..compute.jit import kernel
 from ..graph.csr import Csr
-from .blocks import BlockProduct
+from .product import BlockProduct
 
 # Residuals stop falling at up to this many roundings of the matrix's norm.
 ROUNDING_FLOOR = 200

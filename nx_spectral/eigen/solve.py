@@ -23,7 +23,7 @@ from .problem import Accuracy, Pairs, Problem
 DENSE_NODES = 300
 DENSE_SHARE = 1 / 6
 # The filter needs about three products for each hop across the graph; multigrid, some 400 in all.
-MULTIGRID_HOPS = 120
+MULTIGRID_HOPS = 100
 # With a typical diagonal entry this far under the largest, the filter's interval is mostly empty.
 UNEVEN_DIAGONAL = 0.05
 # What each method may spend before the next is tried: many times what it usually needs.

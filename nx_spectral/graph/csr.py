@@ -71,8 +71,11 @@ class Csr(NamedTuple):
         place = np.full(self.n, -1, np.int32)
         place[nodes] = np.arange(len(nodes))
         room = int((self.indptr[nodes + 1] - self.indptr[nodes]).sum())
+        # Equal weights need no copy, and they are two thirds of the memory.
+        equal = room > SPAN_ENTRIES and self.weights.min() == self.weights.max()
         part = with_room(len(nodes), room)
-        _copy_rows(self, nodes.astype(np.int32), place, part)
+        part = part._replace(weights=self.weights) if equal else part
+        _copy_rows(self, nodes.astype(np.int32), place, part, not equal)
         return part.trimmed()
 
     def block(self, start: int, stop: int) -> "Csr":
@@ -100,12 +103,13 @@ def _sum_rows(W: Csr, sums: Array) -> None:
 
 
 @kernel
-def _copy_rows(W: Csr, nodes: Array, place: Array, part: Csr) -> None:
+def _copy_rows(W: Csr, nodes: Array, place: Array, part: Csr, with_weights: bool) -> None:
     filled = 0
     for row, node in enumerate(nodes):
         for entry in range(W.indptr[node], W.indptr[node + 1]):
             if place[W.indices[entry]] >= 0:
                 part.indices[filled] = place[W.indices[entry]]
-                part.weights[filled] = W.weights[entry]
+                if with_weights:
+                    part.weights[filled] = W.weights[entry]
                 filled += 1
         part.indptr[row + 1] = filled

@@ -6,6 +6,8 @@ from ..compute import Array
 from ..compute.jit import helper, kernel
 from ..graph.csr import Csr, with_room
 
+THIN_EDGES = 3
+
 
 def aggregate(
     W: Csr,
@@ -27,6 +29,13 @@ def aggregate(
     leaders = np.arange(W.n, dtype=np.int32)
     _join_clusters(W, mass.copy(), order, within, most_mass, least_density, leaders)
     return renumber(leaders)
+
+
+def thin_out(W: Csr, within: Array) -> Csr:
+    """A few of each node's heavier edges inside its group: enough to form clusters by."""
+    thin = with_room(W.n, THIN_EDGES * W.n)
+    _keep_few(W, within, thin)
+    return thin.trimmed()
 
 
 def renumber(labels: Array) -> Array:
@@ -71,6 +80,28 @@ def _close_gaps(labels: Array, numbered: Array) -> None:
         below[label + 1] += below[label]
     for place, label in enumerate(labels):
         numbered[place] = below[label]
+
+
+@kernel
+def _keep_few(W: Csr, within: Array, thin: Csr) -> None:
+    for node in range(len(within)):
+        first = filled = thin.indptr[node]
+        start, count = W.indptr[node], W.indptr[node + 1] - W.indptr[node]
+        for step in range(count):
+            # Rows are sorted, so starting at the front would favour the same few neighbours.
+            entry = start + (step + node) % count
+            place = filled
+            if filled - first == THIN_EDGES:  # the lightest so far may give way
+                place = first
+                for other in range(first + 1, filled):
+                    if thin.weights[other] < thin.weights[place]:
+                        place = other
+                if thin.weights[place] >= W.weights[entry]:
+                    continue
+            if within[W.indices[entry]] == within[node]:
+                thin.indices[place], thin.weights[place] = W.indices[entry], W.weights[entry]
+                filled += place == filled
+        thin.indptr[node + 1] = filled
 
 
 @kernel

@@ -59,9 +59,15 @@ def draw(
     areas *= min(9000 / areas.sum(), 120 / areas.mean())
     order, few = np.argsort(areas), len(graph) < 1500
     ax.scatter(
-        points[order, 0], points[order, 1], s=np.maximum(areas[order], 0.6), c=colours[order], edgecolors="white",
-        linewidths=list(0.5 * (areas[order] > 8)), zorder=2, rasterized=not few,
-    )  # fmt: skip
+        points[order, 0],
+        points[order, 1],
+        s=np.maximum(areas[order], 0.6),
+        c=colours[order],
+        edgecolors="white",
+        linewidths=list(0.5 * (areas[order] > 8)),
+        zorder=2,
+        rasterized=not few,
+    )
     if numbers is not None:
         _name_groups(ax, graph, points, numbers, labels)
     ax.set_aspect("equal")
