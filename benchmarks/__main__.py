@@ -4,11 +4,11 @@ import argparse
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import backend, files, graphs, points, quality, reading, scaling, small, speed
+from . import backend, cluster, files, graphs, points, quality, reading, scaling, small, speed
 
 SUITES = {
     suite.__name__: suite
-    for module in (speed, quality, points, backend, files, reading, small, scaling)
+    for module in (speed, quality, points, backend, files, reading, small, scaling, cluster)
     for suite in module.SUITES
 }
 

@@ -60,11 +60,8 @@ def test_node_attributes_reach_every_output(run):
     Path("people.csv").write_text(
         "Id,Town\n007,Oslo\n7,Oslo\nNA,Oslo\nZoë,Rome\n<b>,Rome\n", "utf-8"
     )
-    facts = json.loads(
-        run(
-            "partition edges.csv --nodes people.csv -k 2,3 --compare Town --bridges 1 --json -o a.graphml"
-        )
-    )
+    extras = "--compare Town --bridges 1 --json -o a.graphml"
+    facts = json.loads(run(f"partition edges.csv --nodes people.csv -k 2,3 {extras}"))
     assert (facts["k"], facts["labels"]["Zoë"], facts["comparison"]["ari"]) == (2, 1, 1)
     assert facts["bridges"][0]["node"] == "NA" and facts["alternatives"][0]["k"] == 3
     assert nx.read_graphml("a.graphml").nodes["7"]["Town"] == "Oslo"

@@ -63,7 +63,7 @@ def _partition(G: Any, graph: PreparedGraph, options: Namespace) -> Findings:
     found.store(G)
 
     def facts() -> dict[str, Any]:
-        facts = _score_facts(found.scores) | {
+        facts = score_facts(found.scores) | {
             "alternatives": [other.scores.totals for other in found.alternatives]
         }
         for group, row in zip(facts["groups"], found.summary().to_dict("records"), strict=True):
@@ -87,19 +87,9 @@ def _score(G: nx.Graph, graph: PreparedGraph, options: Namespace) -> Findings:
     scores = nxs.cut_scores(
         G, dict(zip(graph.nodes, groups, strict=True)), weight=graph._weight, store_as="spectral"
     )
-    title = ", ".join(
-        f"{name.replace('_', ' ')} {value:.6g}" for name, value in scores.totals.items()
-    )
-    columns = {
-        "size": scores.sizes,
-        "volume": scores.volumes,
-        "cut": scores.cuts,
-        "conductance": scores.conductances,
-        "group": scores.names,
-    }
     return Findings(
-        lambda: report.as_text(title, columns, []),
-        partial(_score_facts, scores),
+        partial(score_text, scores),
+        partial(score_facts, scores),
         partial(_node_table, graph, {}),
         partial(_draw, G, graph, None, options),
     )
@@ -141,7 +131,21 @@ def _spectrum(G: Any, graph: PreparedGraph, options: Namespace) -> Findings:
 COMMANDS = {"partition": _partition, "score": _score, "embed": _embed, "spectrum": _spectrum}
 
 
-def _score_facts(scores: CutScores) -> dict[str, Any]:
+def score_text(scores: CutScores) -> str:
+    title = ", ".join(
+        f"{name.replace('_', ' ')} {value:.6g}" for name, value in scores.totals.items()
+    )
+    columns = {
+        "size": scores.sizes,
+        "volume": scores.volumes,
+        "cut": scores.cuts,
+        "conductance": scores.conductances,
+        "group": scores.names,
+    }
+    return report.as_text(title, columns, [])
+
+
+def score_facts(scores: CutScores) -> dict[str, Any]:
     groups = [{"group": name, **group._asdict()} for name, group in scores.groups.items()]
     return scores.totals | {"groups": groups}
 

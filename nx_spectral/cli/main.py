@@ -17,11 +17,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from networkx import NetworkXException
 
         from ..progress import showing
-        from . import commands
+        from . import cluster, commands
 
         try:
             with warnings.catch_warnings(record=True) as notes, showing(sys.stderr.isatty()):
-                report = commands.run(options)
+                report = (cluster if getattr(options, "scheduler", None) else commands).run(options)
             for note in notes:
                 _complain(note.message)
             encoding = sys.stdout.encoding or "utf-8"

@@ -25,7 +25,10 @@ def format_of(path: str) -> str:
 def check_outputs(options: Namespace) -> None:
     """Refuse, before any work is done, what could not or should not be written."""
     inputs = [options.file, options.nodes, getattr(options, "groups", None)]
-    for path, formats in (options.output, (*GRAPH_FORMATS, "csv")), (options.plot, PICTURE_FORMATS):
+    for path, formats in (
+        (options.output, (*GRAPH_FORMATS, "csv", "parquet")),
+        (options.plot, PICTURE_FORMATS),
+    ):
         if path is None:
             continue
         if format_of(path) not in formats:
@@ -58,6 +61,8 @@ def write_output(options: Namespace, G: Any, table: Callable[[], Any], weight: W
     with replacing(options.output) as file:
         if kind == "graphml":
             write_graphml(G, file)
+        elif kind == "parquet":
+            table().reset_index().to_parquet(file, index=False)
         elif isinstance(G, nx.Graph):
             write_csv(pd.DataFrame(list(G._node.values()), table().index, dtype=object), file)
         else:

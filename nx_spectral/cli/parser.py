@@ -48,6 +48,11 @@ def build_parser() -> argparse.ArgumentParser:
     add("--effort", default="normal", help="low, normal, high or highest")
     add("--rounding", help="kmeans or qr; by default both compete")
     add("--no-refine", dest="refine", action="store_false", help="stop at the spectral cut")
+    add(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="cut a Parquet edge table on this Dask cluster, or 'local'",
+    )
     add("--compare", metavar="ATTRIBUTE", help="set the groups against a node attribute")
     add("--bridges", type=int, metavar="N", help="list the N nodes that most tie groups together")
 
@@ -111,7 +116,7 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
     add("--kernel", help="with --points: how distances become weights")
 
     add = parser.add_argument_group("output").add_argument
-    add("-o", "--output", metavar="OUT", help="a .gexf, .graphml or .csv file")
+    add("-o", "--output", metavar="OUT", help="a .gexf, .graphml, .csv or .parquet file")
     add("--plot", metavar="PICTURE", help="a .png, .svg or .pdf file")
     add("--json", action="store_true", help="print JSON")
     add(

@@ -89,19 +89,27 @@ def most_probable_groups(level: Level, labels: Array, k: int) -> Array:
     """
     if k > MOST_SOFT_GROUPS:
         return labels
-    unit = level.W.weights.mean()
-    degree, labels = level.mass / unit, labels.copy()
-    cut, volume, _ = group_totals(level, labels, k)[1] / unit
+    totals = group_totals(level, labels, k)[1][:2]
+    return propagate_beliefs(
+        BlockProduct(level.W, np.float32), level.W.weights.mean(), level.mass, totals, labels
+    )
+
+
+def propagate_beliefs(
+    product: BlockProduct, unit: float, mass: Array, totals: Array, labels: Array
+) -> Array:
+    """`product` multiplies by W, whose mean weight is `unit`; `totals` are the cuts and volumes."""
+    n, k = len(labels), totals.shape[1]
+    degree, labels, (cut, volume) = mass / unit, labels.copy(), totals / unit
     total = volume.sum()
     seen, expected = _shares(cut, volume)
     rates = (seen * total + 1) / (expected * total + 1)
     between, inside = rates[-1], np.maximum(rates[:-1], rates[-1])
     attraction = EDGE_TRUST * np.log(inside / between) / unit
 
-    product = BlockProduct(level.W, np.float32)
     width = block_width(k, np.float32)
-    beliefs, ties = new_block(level.n, width, np.float32), new_block(level.n, width, np.float32)
-    beliefs[np.arange(level.n), labels] = 1
+    beliefs, ties = new_block(n, width, np.float32), new_block(n, width, np.float32)
+    beliefs[np.arange(n), labels] = 1
     for _ in range(BELIEF_STEPS):
         product(ties, np.ones(1, np.float32), beliefs)
         crowding = EDGE_TRUST * (inside - between) * volume / total
@@ -133,7 +141,7 @@ def _believe(
             total += odds[group]
         best = 0
         for group in range(k):
-            belief = DAMPING * beliefs[node, group] + (1 - DAMPING) * odds[group] / total
+            belief = DAMPING * float(beliefs[node, group]) + (1 - DAMPING) * odds[group] / total
             beliefs[node, group] = belief
             volume[group] += belief * degree[node]
             if beliefs[node, group] > beliefs[node, best]:

@@ -40,7 +40,10 @@ def term(cost: Cost, cut: float, mass: float) -> float:
     if cost.kind == WORST:
         mass = min(mass, cost.total_mass - mass)
     quotient = cut / mass if mass > 0 else 0.0
-    return quotient**16 if cost.kind == WORST else quotient
+    # Squaring gives the same bits compiled or not, which a power does not.
+    for _ in range(4 if cost.kind == WORST else 0):
+        quotient *= quotient
+    return quotient
 
 
 @helper

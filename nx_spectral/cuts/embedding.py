@@ -24,6 +24,11 @@ REGULARISATION = 0.15
 BISECTION_VECTORS = 4
 
 
+def unit_rows(points: Array) -> Array:
+    lengths = np.sqrt(np.einsum("ij,ij->i", points, points))
+    return points / np.where(lengths > 0, lengths, 1)[:, None]
+
+
 class Embedding:
     """The lowest eigenvectors of `level`, which is the task's graph or a coarse copy of it."""
 
@@ -76,8 +81,7 @@ class Embedding:
         points = self.vectors[:, :k]
         if not self.unit_rows:
             return points / np.abs(points).max(), self.mass
-        lengths = np.sqrt(np.einsum("ij,ij->i", points, points))
-        return points / np.where(lengths > 0, lengths, 1)[:, None], self.level.size
+        return unit_rows(points), self.level.size
 
     def _mixture(self, rng: np.random.Generator) -> Array:
         """A random direction among the lowest vectors, each as likely as its value is low."""

@@ -180,12 +180,17 @@ def settle(task: Task, labels: Array) -> Array:
     if not task.fits_block_model or len(task.limits):
         return labels
     k = int(labels.max()) + 1
-    settled = blockmodel.most_probable_groups(task.level, labels, k)
-    emptied = np.bincount(settled, minlength=k) == 0
-    while emptied.any():  # each turn restores a group for good
-        settled = np.where(emptied[labels], labels, settled)
-        emptied = np.bincount(settled, minlength=k) == 0
-    return settled
+    return keep_groups(labels, blockmodel.most_probable_groups(task.level, labels, k))
+
+
+def keep_groups(before: Array, after: Array) -> Array:
+    """`after`, but a group that it empties gets its nodes back."""
+    k = int(before.max()) + 1
+    while (
+        emptied := np.bincount(after, minlength=k) == 0
+    ).any():  # each turn restores one for good
+        after = np.where(emptied[before], before, after)
+    return after
 
 
 def _is_large(level: Level) -> bool:

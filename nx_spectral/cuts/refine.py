@@ -62,7 +62,8 @@ class Refiner:
         within = labels if other is None else overlay(labels, other)
         clusters = self.cluster(level, within)
         if self.may_leap and clusters is not None and _hardly_shrinks(level.W, clusters):
-            clusters = self._leap(level, within)
+            thin = level._replace(W=thin_out(level.W, within))
+            clusters = self.leap(thin, within, np.sqrt(len(level.W.indices)))
         if clusters is not None:
             labels = self.cycle(
                 level.contract(clusters),
@@ -76,10 +77,9 @@ class Refiner:
             labels = min(candidates, key=lambda labels: score(level, self.cost, labels))
         return labels
 
-    def _leap(self, level: Level, within: Array) -> Array | None:
-        """Clusters many levels down, found on thinned graphs, whose edges do shrink."""
-        goal, found = np.sqrt(len(level.W.indices)), None
-        level = level._replace(W=thin_out(level.W, within))
+    def leap(self, level: Level, within: Array, goal: float) -> Array | None:
+        """About `goal` clusters, many levels below a thinned graph, whose edges do shrink."""
+        found = None
         while level.n > goal and (step := self.cluster(level, within)) is not None:
             found = step if found is None else step[found]
             level, within = level.contract(step), inherit(within, step)

@@ -179,7 +179,7 @@ class Partition:
         """A row for each node, with the columns that are written to a graph."""
         from .frames import node_table
 
-        columns = node_columns(self._graph, self.array, self.scores) | self._extra_columns()
+        columns = node_columns(self._graph._degree, self.array, self.scores) | self._extra_columns()
         return node_table(
             self.nodes, {f"spectral_{name}": column for name, column in columns.items()}
         )

@@ -109,9 +109,15 @@ def number_by_size(labels: Array, node_order: Array | None = None) -> tuple[Arra
 def score_labels(
     graph: PreparedGraph, labels: Array, names: Sequence[Hashable] | None = None
 ) -> CutScores:
-    leaving = leaving_weight(graph._edges, labels)
+    return scores_from_totals(labels, graph._degree, leaving_weight(graph._edges, labels), names)
+
+
+def scores_from_totals(
+    labels: Array, degree: Array, leaving: Array, names: Sequence[Hashable] | None = None
+) -> CutScores:
+    """From each node's degree, and the part of it that leaves its group."""
     sizes, cuts = np.bincount(labels), np.bincount(labels, leaving)
-    volumes = np.bincount(labels, graph._degree)
+    volumes = np.bincount(labels, degree)
     total, heaviest = volumes.sum(), volumes.argmax()
     # Only the heaviest group can outweigh the rest, whose volume is summed to keep its digits.
     smaller_side = volumes.copy()
@@ -136,14 +142,14 @@ def _share(part: Array, whole: Array) -> Array:
     return np.divide(part, whole, out=np.zeros(len(part)), where=whole > 0)
 
 
-def node_columns(graph: PreparedGraph, labels: Array, scores: CutScores) -> dict[str, Array]:
+def node_columns(degree: Array, labels: Array, scores: CutScores) -> dict[str, Array]:
     """What each node is told of a partition. Its group's scores are shared Python floats."""
     by_group = {
         "conductance": scores.conductances,
         "normalized_cut": _share(scores.cuts, scores.volumes),
         "ratio_cut": scores.cuts / scores.sizes,
     }
-    own = {"cluster": labels, "degree": graph._degree, "cut": scores._leaving}
+    own = {"cluster": labels, "degree": degree, "cut": scores._leaving}
     return own | {name: values.astype(object)[labels] for name, values in by_group.items()}
 
 
@@ -156,6 +162,6 @@ def store_groups(
     extra: dict[str, Array],
 ) -> None:
     if will_store(G, prefix):
-        columns = node_columns(graph, labels, scores) | extra
+        columns = node_columns(graph._degree, labels, scores) | extra
         plain = {name: column.tolist() for name, column in columns.items()}
         store(G, graph.nodes, prefix, plain, scores.totals, outdated=OPTIONAL_ATTRIBUTES)

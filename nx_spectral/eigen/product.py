@@ -12,7 +12,7 @@ from ..compute.threads import run_spans
 from ..graph.csr import Csr
 
 # Entries between asking for a row of the block and using it: enough to hide a cache miss.
-PREFETCH_DISTANCE = 64
+PREFETCH_DISTANCE = 128
 
 
 class BlockProduct:

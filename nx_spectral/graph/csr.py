@@ -1,6 +1,6 @@
 """The sparse form that all kernels read."""
 
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -23,12 +23,15 @@ class Csr(NamedTuple):
     weights: Array
 
     @classmethod
-    def from_scipy(cls, matrix: Any) -> Self:
+    def from_scipy(cls, matrix: Any) -> "Csr":
         matrix = matrix.tocsr()
-        return cls(
-            np.require(matrix.indptr, np.int32, ["C", "W"]),
-            np.require(matrix.indices, np.int32, ["C", "W"]),
-            np.require(matrix.data, np.float64, ["C", "W"]),
+        return cls(matrix.indptr, matrix.indices, matrix.data).writable()
+
+    def writable(self) -> "Csr":
+        """In the one form that kernels are compiled for, copied only where it is not."""
+        types = np.int32, np.int32, np.float64
+        return Csr(
+            *(np.require(part, kind, ["C", "W"]) for part, kind in zip(self, types, strict=True))
         )
 
     @property

@@ -16,7 +16,7 @@ from ..progress import announce
 from .csr import Csr
 from .from_matrix import ROUNDING, asymmetry, read_matrix
 from .from_networkx import read_networkx, stable_order
-from .weights import Weight, check_weights
+from .weights import Weight, check_total, check_weights
 
 # The graph attribute in which `graph_from_points` notes that some nodes are copies of others.
 DISTINCT_POINTS = "distinct_points"
@@ -97,8 +97,7 @@ def convert(G: GraphLike, weight: Weight) -> PreparedGraph:
         ids = range(arcs.shape[0])
         graph = PreparedGraph(ids, *undirected(arcs, ids, None), weight)
     with np.errstate(over="ignore"):
-        if not np.isfinite(graph._degree.sum()):
-            raise InputError("the weights add up to more than a float can hold; scale them down")
+        check_total(graph._degree)
     return graph
 
 

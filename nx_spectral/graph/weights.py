@@ -51,6 +51,12 @@ def check_weight_key(key: Hashable, present: Collection[Hashable]) -> None:
         )
 
 
+def check_total(degree: Array) -> None:
+    with np.errstate(over="ignore"):
+        if not np.isfinite(degree.sum()):
+            raise InputError("the weights add up to more than a float can hold; scale them down")
+
+
 def check_weights(weights: Array, edge_at: EdgeAt) -> None:
     if len(weights) and not (weights.min() >= 0 and weights.max() < np.inf):
         place = int(np.argmin((weights >= 0) & (weights < np.inf)))

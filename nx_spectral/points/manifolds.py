@@ -9,6 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
 from ..compute import Array
+from ..cuts.embedding import unit_rows
 from .neighbours import BLOCK_CELLS, as_matrix
 
 # Patches are fitted to a sample, and their number is one of these.
@@ -63,7 +64,7 @@ def sparse_subspace_weights(points: Array) -> sparse.csr_array:
     This is sparse subspace clustering by orthogonal matching pursuit (You, Robinson and Vidal,
     2016). The weights are the sizes of the coefficients.
     """
-    unit = _unit_rows(points)
+    unit = unit_rows(points)
     terms = min(SPARSE_TERMS, len(unit) - 1, unit.shape[1])
 
     def pursue(rows: Array) -> tuple[Array, Array]:
@@ -77,16 +78,16 @@ def sparse_subspace_weights(points: Array) -> sparse.csr_array:
             gram = atoms @ atoms.mT + 1e-8 * np.eye(step + 1)
             shares = np.linalg.solve(gram, atoms @ unit[rows, :, None])
             residual = unit[rows] - (shares.mT @ atoms)[:, 0]
-        return _unit_rows(np.abs(shares[:, :, 0])), chosen[:, 1:]
+        return unit_rows(np.abs(shares[:, :, 0])), chosen[:, 1:]
 
     return _by_blocks(pursue, len(unit))
 
 
 def low_rank_weights(points: Array, n_neighbors: int) -> sparse.csr_array:
     """The largest entries of VVᵀ, the lowest-rank Z with X = ZX (Liu, Lin and Yu, 2010)."""
-    directions, strengths, _ = np.linalg.svd(_unit_rows(points), full_matrices=False)
+    directions, strengths, _ = np.linalg.svd(unit_rows(points), full_matrices=False)
     # Weak directions are noise. Shrinking them, as a ridge does, needs no guess at the rank.
-    shape = _unit_rows(
+    shape = unit_rows(
         directions * strengths / np.sqrt(strengths**2 + np.mean(strengths**2) + 1e-300)
     )
     count = min(n_neighbors, len(shape) - 1)
@@ -105,8 +106,3 @@ def _by_blocks(job: Callable[[Array], tuple[Array, Array]], n: int) -> sparse.cs
         *map(job, np.array_split(np.arange(n), 1 + n * n // BLOCK_CELLS)), strict=True
     )
     return as_matrix(np.vstack(weights), np.vstack(columns))
-
-
-def _unit_rows(points: Array) -> Array:
-    lengths = np.linalg.norm(points, axis=1, keepdims=True)
-    return points / np.where(lengths > 0, lengths, 1)

@@ -10,7 +10,7 @@ from ..compute.threads import own_threads, run_each
 from ..errors import EmptyGraphError, InputError
 from ..graph.csr import MOST_ENTRIES, Csr, with_room
 from ..graph.prepared import PreparedGraph
-from ..graph.weights import check_weights
+from ..graph.weights import check_total, check_weights
 
 # Rows, columns and weights. No weights at all means that each is 1, which saves moving them.
 Entries = tuple[Array, Array, Array]
@@ -38,8 +38,7 @@ def snapshot(
     merged = merged._replace(
         indices=W.indices, weights=W.weights if len(weights) else merged.weights
     )
-    if not np.isfinite(_add_repeats(W, merged, loops)):
-        raise InputError("the weights add up to more than a float can hold; scale them down")
+    check_total(np.array(_add_repeats(W, merged, loops)))
     return PreparedGraph(tuple(nodes), merged.trimmed(), loops if directed else loops / 2)
 
 

@@ -1,0 +1,199 @@
+"""The "community" objective on a sharded graph: the core's steps, with the edges elsewhere."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from ..compute import Array
+from ..cuts import blockmodel
+from ..cuts.cost import QUOTIENT, Cost
+from ..cuts.divide import Divider
+from ..cuts.embedding import FOR_COMMUNITIES, REGULARISATION, unit_rows
+from ..cuts.kway import keep_groups, polish
+from ..cuts.objectives import COMMUNITY, EFFORTS
+from ..cuts.pieces import place_whole_components, plan_components
+from ..cuts.refine import Refiner, inherit
+from ..cuts.rounding import by_kmeans
+from ..cuts.task import Task
+from ..eigen.filtered import solve_filtered
+from ..eigen.problem import Operator, Problem
+from ..eigen.product import BlockProduct
+from ..eigen.solve import FILTER_PRODUCTS
+from ..errors import ConvergenceError
+from ..graph.components import Components
+from ..graph.csr import Csr
+from ..graph.shape import EVEN_DEGREES, VERY_EVEN_DEGREES, Shape
+from ..multilevel.coarsen import renumber
+from ..multilevel.level import Level
+from ..progress import announce
+from .sharded import ShardedGraph
+
+# The coarse graphs that the client solves: a social graph's fills in, and a mesh's stays sparse.
+SOCIAL_CLUSTERS, MESH_CLUSTERS = 1500, 100_000
+# Nodes on the boundaries join the coarse graph one by one, up to this many entries.
+BAND_ENTRIES, BAND_ROUNDS = 2_000_000, 3
+# In a geometric graph, clusters of this size keep over this share of the weight inside.
+PROBE_SIZE, LOCALITY = 50, 0.4
+ROUNDINGS = 4
+
+
+@dataclass(frozen=True)
+class _KnownTask(Task):
+    """A task whose shape was found on the shards: its own level is a coarse or thin copy."""
+
+    shape: Shape = field(kw_only=True)
+    known_components: Components | None = None
+
+    @cached_property
+    def _shape(self) -> Shape:
+        return self.shape
+
+    @cached_property
+    def components(self) -> Components:
+        return self.known_components or super().components
+
+
+class _RemoteProduct(BlockProduct):
+    """Multiplies by diag(factors)·W·diag(factors), with W in units of its mean weight."""
+
+    def __init__(self, graph: ShardedGraph, factors: Array, dtype: DTypeLike) -> None:
+        self.graph, self.factors = graph, factors.astype(dtype)[:, None]
+        places = np.arange(graph.n + 1, dtype=np.int32)
+        super().__init__(Csr(places, places[:-1], factors), dtype)
+
+    def __call__(
+        self, out: Array, scale: Array, X: Array, *terms: tuple[Array, Array] | None
+    ) -> None:
+        super().__call__(out, scale, self.graph.multiply(X * self.factors), *terms)
+
+
+class _RemoteProblem(Problem):
+    """The regularised problem, in which the nodes that are set aside have no edges."""
+
+    def __init__(self, graph: ShardedGraph, mass: Array, active: Array) -> None:
+        tau = REGULARISATION * float(mass[active].mean())
+        super().__init__(graph, graph.row_sums() + graph.loops + tau, tau)  # type: ignore[arg-type]
+        self.graph, self.factors = graph, active * np.sqrt(graph.mean_weight) / self.root
+        self.diagonal = np.where(active, self.diagonal, 1)
+
+    def operator(self, dtype: DTypeLike) -> Operator:
+        return Operator(
+            _RemoteProduct(self.graph, self.factors, dtype), self.diagonal.astype(dtype)
+        )
+
+
+class Cutter:
+    def __init__(self, graph: ShardedGraph, rng: np.random.Generator) -> None:
+        self.graph, self.rng = graph, rng
+        self.mass = graph.row_sums() + graph.loops
+        self.active = np.ones(graph.n, bool)
+
+    def cut(self, k: int) -> Array:
+        graph = self.graph
+        if graph.n <= SOCIAL_CLUSTERS:
+            level = Level.of(graph.contract(np.arange(graph.n, dtype=np.int32)), self.mass)
+            return Divider(Task(level, COMMUNITY, EFFORTS["normal"]), self.rng).divide(k).labels
+        announce("Finding components")
+        no_edges = Csr(np.zeros(graph.n + 1, np.int32), np.zeros(0, np.int32), np.zeros(0))
+        components = graph.components()
+        shape = self._shape(components)
+        self.task = _KnownTask(
+            Level.of(no_edges, self.mass), COMMUNITY, EFFORTS["normal"], shape=shape
+        )
+        whole = replace(self.task, known_components=components)
+        plan = plan_components(whole, k)
+        self.active = plan.to_cut[components.labels]
+        self.mass = self.mass * self.active
+        labels = self._cut_core(plan.k) if plan.k > 1 else np.zeros(graph.n, np.int32)
+        return place_whole_components(whole, plan, k, labels[self.active])
+
+    def _shape(self, components: Components) -> Shape:
+        """Distances would take a step for each hop, so how well small clusters hold stands in."""
+        degrees = self.graph.counts[components.labels == components.sizes.argmax()]
+        spread = degrees.std() / max(degrees.mean(), 1)
+        local = False
+        if spread < EVEN_DEGREES:
+            clusters = self._clusters(
+                np.zeros(self.graph.n, np.int32), 1, self.graph.n // PROBE_SIZE
+            )
+            local = self.graph.leaving(clusters).sum() < (1 - LOCALITY) * self.mass.sum()
+        return Shape(geometric=local, regular=spread < VERY_EVEN_DEGREES)
+
+    def _cut_core(self, k: int) -> Array:
+        geometric = self.task.is_geometric
+        goal = max(MESH_CLUSTERS if geometric else SOCIAL_CLUSTERS, 8 * k)
+        if geometric or np.count_nonzero(self.active) <= goal:
+            clusters = self._clusters(np.zeros(self.graph.n, np.int32), k, goal)
+            task = replace(self.task, level=self._coarse(clusters))
+            labels = np.append(Divider(task, self.rng).divide(k).labels, np.int32(0))[clusters]
+        else:
+            labels = self._polish(self._embed_and_round(k), k, goal, band=False)
+        if not geometric and k <= blockmodel.MOST_SOFT_GROUPS:
+            return self._settle(labels, k)
+        for _ in range(BAND_ROUNDS):
+            labels = self._polish(labels, k, goal, band=True)
+        return labels
+
+    def _embed_and_round(self, k: int) -> Array:
+        announce("Finding eigenvectors")
+        problem = _RemoteProblem(self.graph, self.mass, self.active)
+        pairs = solve_filtered(problem, k, FOR_COMMUNITIES, self.rng, FILTER_PRODUCTS)
+        if pairs is None:
+            raise ConvergenceError("the eigensolver did not converge; try another k or seed")
+        points = unit_rows(pairs.vectors[self.active])
+        candidates = np.zeros((ROUNDINGS, self.graph.n), np.int32)
+        for attempt, labels in enumerate(candidates):
+            labels[self.active] = by_kmeans(
+                points, np.ones(len(points)), k, self.rng, greedy=not attempt
+            )
+        return max(
+            candidates, key=lambda labels: blockmodel.likelihood(*self._cuts_and_volumes(labels))
+        ).copy()
+
+    def _cuts_and_volumes(self, labels: Array) -> tuple[Array, Array]:
+        return np.bincount(labels, self.graph.leaving(labels)), np.bincount(labels, self.mass)
+
+    def _clusters(self, within: Array, k: int, goal: int) -> Array:
+        """About `goal` clusters inside the groups. What is set aside gets the last number."""
+        nodes = np.flatnonzero(self.active)
+        clusters = np.arange(len(nodes), dtype=np.int32)
+        if len(nodes) > goal:
+            thin = Level.of(self.graph.thin(within).subgraph(nodes), self.mass[nodes])
+            found = Refiner(Cost(QUOTIENT, 0), k, 0, self.rng).leap(thin, within[nodes], goal)
+            clusters = clusters if found is None else found
+        everyone = np.full(self.graph.n, clusters.max() + 1, np.int32)
+        everyone[nodes] = clusters
+        return everyone
+
+    def _coarse(self, clusters: Array) -> Level:
+        count = int(clusters[self.active].max()) + 1
+        W = self.graph.contract(clusters).subgraph(np.arange(count))
+        level = Level.of(W, np.bincount(clusters, self.mass)[:count])
+        return level._replace(size=np.bincount(clusters)[:count].astype(float))
+
+    def _polish(self, labels: Array, k: int, goal: int, *, band: bool) -> Array:
+        """A V-cycle whose lower levels run on the client. With `band`, boundaries stay fine."""
+        clusters = self._clusters(labels, k, goal)
+        if band:
+            share = self.graph.leaving(labels) / np.maximum(self.mass, 1e-300)
+            order = np.argsort(-share, kind="stable")[: np.count_nonzero(share)]
+            single = order[self.graph.counts[order].cumsum() <= BAND_ENTRIES]
+            clusters += len(single)
+            clusters[single] = np.arange(len(single))
+            clusters = renumber(clusters)
+        level = self._coarse(clusters)
+        coarse = polish(self.task, level, inherit(labels, clusters)[: level.n], self.rng)
+        return np.append(coarse, np.int32(0))[clusters]
+
+    def _settle(self, labels: Array, k: int) -> Array:
+        product = _RemoteProduct(
+            self.graph, np.full(self.graph.n, np.sqrt(self.graph.mean_weight)), np.float32
+        )
+        totals = np.array(self._cuts_and_volumes(labels))
+        settled = blockmodel.propagate_beliefs(
+            product, self.graph.mean_weight, self.mass, totals, labels
+        )
+        labels[self.active] = keep_groups(labels[self.active], settled[self.active])
+        return labels
