@@ -1,5 +1,6 @@
 """Clocks, the peers' time cap, and the tables that the benchmarks print."""
 
+import ctypes
 import math
 import multiprocessing
 import re
@@ -102,6 +103,7 @@ def fastest(jobs, cap):
 def memory(reset_peak=False):
     """This process's resident bytes, now and at their peak. Linux only."""
     if reset_peak:
+        ctypes.CDLL(None).malloc_trim(0)  # or memory freed earlier would be reused unseen
         Path("/proc/self/clear_refs").write_text("5")
     status = Path("/proc/self/status").read_text()
     return [1024 * int(re.search(rf"{field}:\s*(\d+)", status)[1]) for field in ("VmRSS", "VmHWM")]

@@ -181,6 +181,10 @@ def test_each_rounding_finds_clear_groups(rounding, objective):
     assert found.array.tolist() == truth.tolist()
 
 
+def test_a_great_many_groups():
+    assert nxs.partition(nx.ring_of_cliques(600, 5), 600).scores.sizes.tolist() == [5] * 600
+
+
 def test_recursion_splits_the_group_that_gains_most():
     G = nx.disjoint_union(nx.complete_graph(30), bridged(1))
     G.add_edge(0, 30, weight=0.1)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist, squareform
 from scipy.stats import spearmanr
 from sklearn import datasets
 from sklearn.metrics import adjusted_mutual_info_score as ami
@@ -35,11 +35,11 @@ def cluster(request):
 @given(
     st.integers(0, 99),
     st.sampled_from([2, 15]),
-    st.sampled_from(["euclidean", "cityblock", "cosine"]),
+    st.sampled_from(["euclidean", "cityblock", "cosine", "seuclidean", "mahalanobis"]),
 )
 def test_edges_and_weights_follow_their_definitions(seed, dim, metric):
     X = np.random.default_rng(seed).normal(size=(30, dim))
-    D, other = cdist(X, X, metric), ~np.eye(30, dtype=bool)
+    D, other = squareform(pdist(X, metric)), ~np.eye(30, dtype=bool)
     near = (D.argsort(axis=1).argsort(axis=1) <= 5) & other
     sigma, radius = np.sort(D)[:, 7], 1.0001 * np.median(D)
     edges = {
@@ -138,6 +138,7 @@ def test_a_matrix_of_distances(cluster):
         (pd.DataFrame({"x": [1, 2], "city": ["Oslo", "Rome"]}), "column 'city'"),
         (pd.DataFrame({"x": [1, None]}, index=["a", "b"], dtype="Int64"), "row 'b', column 'x'"),
         ([1, 2, 3], "2D"),
+        (1e200 * BLOBS, "rescale"),
         (np.empty((0, 2)), "0 sample"),
     ],
 )

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import nx_spectral as nxs
+from nx_spectral.cuts import divide
 from nx_spectral.cuts.objectives import EFFORTS
 
 from .helpers import all_partitions, glued_graphs, graphs
@@ -101,6 +102,21 @@ def test_a_large_grid_falls_into_near_squares(method):
         nx.grid_2d_graph(120, 120), 4, objective="cut", imbalance=0.03, method=method
     )
     assert found.scores.cut <= 1.05 * 240
+
+
+@pytest.mark.parametrize("objective", ["normalized_cut", "community"])
+def test_coarsening_leaves_enough_nodes_when_one_holds_all_the_volume(objective):
+    G = nx.star_graph(3000)
+    G.add_edge(1, 1, weight=1e12)
+    assert nxs.partition(G, 5, objective=objective, effort="high").k == 5
+
+
+@pytest.mark.parametrize("method", ["kway", "recursive"])
+def test_a_scattered_mesh_is_renumbered_and_mapped_back(monkeypatch, method):
+    monkeypatch.setattr(divide, "SCATTERED_NODES", 0)
+    shuffle = np.random.default_rng(0).permutation(3000)
+    A = nxs.adjacency(nx.grid_2d_graph(20, 150))[shuffle][:, shuffle]
+    assert nxs.partition(A, 4, method=method).scores.cut == 60
 
 
 def test_a_size_limit_cuts_a_component_only_where_it_must():

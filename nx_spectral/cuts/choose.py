@@ -13,10 +13,10 @@ from .blockmodel import Compression
 from .cost import PENALISED, Cost, cuts_and_volumes
 from .divide import Divider, Division
 from .gaps import WINDOW, count_outliers, rank_by_gap
-from .kway import settle
 from .merge import merge_down
 from .modularity import maximise_modularity
 from .pieces import Plan, find_fragments, plan_components
+from .polish import settle
 from .refine import sever
 from .task import Task
 

@@ -9,15 +9,26 @@ import numpy as np
 from ..compute import Array
 from ..eigen.solve import null_space
 from ..graph.components import Components
+from ..graph.csr import Csr
 from .embedding import FOR_STORING, Embedding
-from .kway import Start, cut_kway, polish, settle
+from .kway import cut_kway
+from .merge import merge_down
 from .mincut import minimum_cut
 from .objectives import CUT, MODULARITY
 from .pieces import Plan, place_whole_components, plan_components
+from .polish import polish, settle
 from .recursive import cut_recursively, even_paths
+from .refine import inherit
+from .start import Start
 from .task import Task
 
+# Refining one step, a split or the core, can spoil the next. Up to this size that can outweigh
+# what refinement gains, so the unrefined division competes.
 SMALL_NODES = 2000
+# Past this, eigenvectors cost far more than they tell, and groups are built by merging.
+MOST_SPECTRAL_GROUPS = 512
+# From this size, a number for each node no longer fits the processor's cache.
+SCATTERED_NODES = 500_000
 
 
 class Division(NamedTuple):
@@ -48,9 +59,8 @@ class Divider:
         """The task on the components that are cut."""
         key = plan.to_cut.tobytes()
         if key not in self._cores:
-            self._cores[key] = self.task.on(
-                np.flatnonzero(plan.to_cut[self.task.components.labels])
-            )
+            nodes = np.flatnonzero(plan.to_cut[self.task.components.labels])
+            self._cores[key] = self.task.on(nodes)
         return self._cores[key]
 
     def start(self, plan: Plan) -> Start:
@@ -61,12 +71,9 @@ class Divider:
 
     def divide(self, k: int) -> Division:
         task, plan = self.task, plan_components(self.task, k)
-        # Refining one step, a split or the core, can spoil the next. On a small graph that can
-        # outweigh what refinement gains, so the unrefined division competes.
         stepwise = self.recursive or (task.objective == MODULARITY and not plan.to_cut.all())
-        if not (
-            stepwise and task.effort and not task.fits_block_model and task.level.n <= SMALL_NODES
-        ):
+        refined = task.effort and not task.fits_block_model
+        if not (stepwise and refined and task.level.n <= SMALL_NODES):
             return self.complete(plan, k, *self._cut(plan))
         plain = Divider(replace(task, effort=None), deepcopy(self.rng), recursive=self.recursive)
         rivals = self.complete(plan, k, *self._cut(plan)), plain.divide(k)
@@ -95,7 +102,7 @@ class Divider:
         labels = place_whole_components(task, plan, k, labels)
         # Packing can break a size limit, and modularity may rather cut a component.
         overloaded = len(task.limits) and (np.bincount(labels) > task.limits).any()
-        if overloaded or (task.effort and task.objective == MODULARITY and plan.k < k > 1):
+        if overloaded or (task.effort and task.objective == MODULARITY and plan.k < k and k > 1):
             labels = polish(task, task.level, labels, self.rng, regroup=not self.recursive)
         rest = even_paths(k - plan.k)
         if paths and rest:
@@ -113,12 +120,30 @@ class Divider:
         unconstrained_cut = core.objective == CUT and not len(core.limits)
         if unconstrained_cut and k == 2:
             return minimum_cut(core.level.W), even_paths(2)
+        if core.searches and core.is_geometric and _is_scattered(core.level.W):
+            order = np.lexsort((core.components.hops, core.components.labels))
+            local = replace(core, level=core.level.part(order))
+            if not _is_scattered(local.level.W):
+                found = Divider(local, self.rng, recursive=self.recursive).divide(k)
+                return inherit(found.labels, order), found.paths or even_paths(k)
         if not (self.recursive or unconstrained_cut):
+            if core.searches and k > MOST_SPECTRAL_GROUPS and not len(core.limits):
+                merged = merge_down(core.level, core.merging_cost(k), k)
+                return polish(core, core.level, merged, self.rng), even_paths(k)
             return cut_kway(core, k, self.start(plan), self.rng), even_paths(k)
         labels, paths = cut_recursively(core, k, _bisect, self.rng)
         if core.effort and k > 2:
             labels = settle(core, polish(core, core.level, labels, self.rng, regroup=False))
         return labels, paths
+
+
+def _is_scattered(W: Csr) -> bool:
+    """Whether neighbours lie so far apart in memory that numbering them by distance pays."""
+    if W.n < SCATTERED_NODES:
+        return False
+    nodes = np.arange(0, W.n, 100)
+    first_neighbours = W.indices.take(W.indptr[nodes], mode="clip")
+    return bool(np.median(np.abs(first_neighbours - nodes)) > W.n / 10)
 
 
 def _bisect(task: Task, rng: np.random.Generator) -> Array:

@@ -1,5 +1,6 @@
 """One partitioning job: the graph, what its shape suggests, and how candidates are judged."""
 
+import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -27,8 +28,12 @@ class Task:
         """The same job on some of the nodes."""
         if len(nodes) == self.level.n:
             return self
-        part = self.level.part(nodes)
-        return replace(self, level=part)
+        return replace(self, level=self.level.part(nodes))
+
+    @property
+    def searches(self) -> bool:
+        """Whether other starts may compete: not where the caller has named the threshold."""
+        return self.effort is not None and self.rounding not in ("sign", "median")
 
     @cached_property
     def components(self) -> Components:
@@ -58,6 +63,14 @@ class Task:
             return Cost(PENALISED, total, 1 / total, self.limits)
         kind = QUOTIENT if self.objective == COMMUNITY else self.objective.kind
         return Cost(kind, total, 0.0, self.limits)
+
+    def merging_cost(self, k: int) -> Cost:
+        """The cost by which to merge nodes towards k groups, before there are any to fit it to."""
+        cost = self.cost(self.level)
+        if not self.fits_block_model:
+            return cost
+        # The resolution of k equal groups that keep half of their weight inside.
+        return cost._replace(penalty=cost.penalty * k / 2 / math.log(k))
 
     def score(self, level: Level, labels: Array) -> Score:
         """Lower is better."""

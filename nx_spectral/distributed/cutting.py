@@ -11,9 +11,9 @@ from ..cuts import blockmodel
 from ..cuts.cost import QUOTIENT, Cost
 from ..cuts.divide import Divider
 from ..cuts.embedding import FOR_COMMUNITIES, REGULARISATION, unit_rows
-from ..cuts.kway import keep_groups, polish
 from ..cuts.objectives import COMMUNITY, EFFORTS
 from ..cuts.pieces import place_whole_components, plan_components
+from ..cuts.polish import keep_groups, polish
 from ..cuts.refine import Refiner, inherit
 from ..cuts.rounding import by_kmeans
 from ..cuts.task import Task

@@ -9,6 +9,9 @@ from ..compute.jit import kernel
 from ..graph.csr import Csr
 from .coarsen import contract
 
+# Under this many entries, a search takes less time than handing it to a thread.
+THREADED_ENTRIES = 5000
+
 
 class Level(NamedTuple):
     W: Csr
@@ -24,6 +27,10 @@ class Level(NamedTuple):
     @property
     def n(self) -> int:
         return len(self.mass)
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.W.indices) >= THREADED_ENTRIES
 
     def contract(self, clusters: Array) -> "Level":
         W = contract(self.W, clusters)

@@ -25,7 +25,7 @@ BLOCK_CELLS = 4_000_000
 # All pairs of 5,000 points make a NetworkX graph of about 4 GB.
 MOST_POINTS_FOR_ALL_PAIRS = 5000
 MOST_MEAN_NEIGHBOURS = 200
-EUCLIDEAN = ("euclidean", "l2", "minkowski", "geodesic")
+EUCLIDEAN = ("euclidean", "l2", "minkowski", "geodesic", "seuclidean", "mahalanobis")
 
 
 class Space:
@@ -50,7 +50,9 @@ class Space:
             self.rows = self.which = np.arange(table.shape[0])
         self.uses_tree = centred and table.shape[1] <= TREE_DIMENSIONS
         self.axes = None
-        if centred and TREE_DIMENSIONS < table.shape[1] <= 2 * TREE_DIMENSIONS:
+        if metric in ("seuclidean", "mahalanobis"):
+            self.axes = _whitening(table, metric)
+        elif centred and TREE_DIMENSIONS < table.shape[1] <= 2 * TREE_DIMENSIONS:
             # On its principal axes, a table that varies in few directions suits a tree too.
             spreads, axes = np.linalg.eigh((table - self.origin).T @ (table - self.origin))
             if spreads.sum() ** 2 < 0.8 * TREE_DIMENSIONS * (spreads @ spreads):
@@ -165,6 +167,17 @@ def as_matrix(values: Array, columns: Array) -> sparse.csr_array:
     n, count = columns.shape
     indptr = np.arange(n + 1, dtype=np.int32) * np.int32(count)
     return sparse.csr_array((values.ravel(), columns.astype(np.int32).ravel(), indptr), (n, n))
+
+
+def _whitening(table: Points, metric: str) -> Array:
+    """The axes on which this metric is the Euclidean one."""
+    if sparse.issparse(table) or len(table) < 2:
+        raise InputError(f"metric={metric!r} needs a dense table of several points")
+    covariance = np.atleast_2d(np.cov(table.T))
+    spreads, axes = np.linalg.eigh(
+        np.diag(covariance.diagonal()) if metric == "seuclidean" else covariance
+    )
+    return axes / np.sqrt(np.where(spreads > 1e-14 * spreads.max(), spreads, np.inf))
 
 
 def _check_distances(table: Points) -> None:

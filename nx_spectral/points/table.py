@@ -13,6 +13,7 @@ from ..errors import InputError, InputTypeError
 
 # A dense array or a CSR array of floats, with a point in each row.
 Points = Any
+MOST_MAGNITUDE = 1e140
 
 
 def read_points(X: Any) -> Points:
@@ -30,6 +31,11 @@ def read_points(X: Any) -> Points:
         value = "NaN" if np.isnan(cells.data[bad]) else cells.data[bad]
         place = _cell_name(X, int(cells.row[bad]), int(cells.col[bad]))
         raise InputError(f"{place} is {value}; fill it in or drop the row")
+    largest = max(points.max(), -points.min())
+    if largest and not 1 / MOST_MAGNITUDE < largest < MOST_MAGNITUDE:
+        raise InputError(
+            f"the values reach {largest:g}, whose square a float cannot hold; rescale them"
+        )
     return points
 
 
