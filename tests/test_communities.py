@@ -114,6 +114,10 @@ def test_cliques_are_found_past_modularitys_resolution_limit(cliques, size):
     )
 
 
+def test_chosen_groups_are_connected():
+    assert nxs.partition(nx.les_miserables_graph()).summary()["pieces"].max() == 1
+
+
 def test_groups_that_show_only_in_the_weights():
     truth = np.repeat(range(4), 25)
     W = np.random.default_rng(0).random((100, 100)) * np.where(truth == truth[:, None], 4, 1)

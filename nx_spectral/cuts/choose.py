@@ -7,6 +7,7 @@ spectrum and from modularity with k left free, are ranked by how far they compre
 import numpy as np
 
 from ..compute import Array
+from ..graph.components import find_components
 from ..multilevel.level import Level
 from . import blockmodel
 from .blockmodel import Compression
@@ -17,11 +18,13 @@ from .merge import merge_down
 from .modularity import maximise_modularity
 from .pieces import Plan, find_fragments, plan_components
 from .polish import settle
-from .refine import sever
+from .refine import inherit, sever
 from .task import Task
 
 # Halving the tiles of a chain doubles the cut, and those of a mesh do less.
 TILE_GROWTH = 2.5
+# A group with more than this share and number of nodes outside its main piece is really two.
+STRAY_SHARE, FEW_STRAYS = 0.2, 4
 # Without a k, a component is a fragment if it would be one among this many groups.
 FRAGMENT_K = 8
 # The merge path is sampled at values of k this far apart.
@@ -53,6 +56,7 @@ def choose_groups(divider: Divider) -> list[Division]:
     candidates = _by_modularity(core, compression, divider.rng)
     if max(1, len(core.components) - 1) < outliers < WINDOW:
         candidates.append(Divider(core, divider.rng).divide(outliers).labels)
+    candidates = [found for found in candidates if _holds_together(core.level, found)] or candidates
     # Components that are not fragments are never merged.
     ranked = _rank(
         core.level, [found for found in candidates if found.max() + 1 >= pieces], compression
@@ -94,6 +98,15 @@ def _rank(level: Level, candidates: list[Array], compression: Compression) -> li
         best.setdefault(int(labels.max()) + 1, labels)
     best.pop(1, None)
     return list(best.values())
+
+
+def _holds_together(level: Level, labels: Array) -> bool:
+    """Whether each group is one connected piece, but for a few strays."""
+    pieces = find_components(level.W, labels)
+    largest = np.zeros(labels.max() + 1, int)
+    np.maximum.at(largest, inherit(labels, pieces.labels), pieces.sizes)
+    sizes = np.bincount(labels)
+    return bool((sizes - largest <= np.maximum(STRAY_SHARE * sizes, FEW_STRAYS)).all())
 
 
 def _are_tiles(core: Task, labels: Array) -> bool:
