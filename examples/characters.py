@@ -6,5 +6,5 @@ import nx_spectral as nxs
 
 G = nx.les_miserables_graph()
 groups = nxs.partition(G, 6)
-print(groups, groups.bridges(3), sep="\n\n")
+print(groups, groups.bridges(3).to_string(), sep="\n\n")
 nxs.draw(G).figure.savefig("characters.png", dpi=80, bbox_inches="tight")

@@ -28,7 +28,7 @@ show(lines, "Crossing lines", X, nxs.SpectralClustering(2, kernel="tangent").fit
 
 G = nxs.graph_from_points(datasets.load_digits().data)
 labels = nxs.partition(G, 10).array
-show(digits, "The digits in ten clusters", nxs.embed(G), labels)
+show(digits, "The digits in ten clusters", np.array(list(nxs.layout(G).values())), labels)
 
 X, along = datasets.make_swiss_roll(2000, random_state=0)
 X[:, 1] *= 2.5  # wide enough for the second eigenvector to run across it

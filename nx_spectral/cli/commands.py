@@ -75,7 +75,9 @@ def _partition(G: Any, graph: PreparedGraph, options: Namespace) -> Findings:
         return facts | {"labels": found.labels}
 
     return Findings(
-        lambda: "\n\n".join(map(str, [found, *extras.values()])),
+        lambda: "\n\n".join(
+            getattr(part, "to_string", part.__str__)() for part in (found, *extras.values())
+        ),
         facts,
         found.to_pandas,
         partial(_draw, G, graph, found.array, options),
