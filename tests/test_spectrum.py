@@ -17,7 +17,7 @@ def solver(request, monkeypatch):
         monkeypatch.setattr(solve, "DENSE_NODES", 30)
         monkeypatch.setattr(solve, "MULTIGRID_HOPS", np.inf if request.param == "filter" else 0)
     if request.param == "factorisation":
-        monkeypatch.setattr(solve, "_by_multigrid", lambda *_: None)
+        monkeypatch.setattr(solve, "solve_by_multigrid", lambda *_: None)
         monkeypatch.setattr(solve, "solve_filtered", lambda *_: None)
 
 
@@ -121,6 +121,13 @@ def check_against_lapack(G, k, normalized):
         np.linalg.norm(residual, axis=0) <= (found.residuals + 1e-12) * (degree / mass).max() * 1.01
     ).all()
     assert all(column[np.flatnonzero(column)[0]] < 0 for column in F.T)
+
+
+@pytest.mark.parametrize("weight", [1e-7, 1e-4, 1e-2])
+def test_a_value_that_lives_on_an_eliminated_node(weight):
+    G = nx.path_graph(1200)
+    G.add_edge(601, "leaf", weight=weight)
+    check_against_lapack(G, 6, normalized=False)
 
 
 @given(graphs(kinds=ALL_KINDS, loops=True), st.booleans())

@@ -7,7 +7,7 @@ import pytest
 
 import nx_spectral as nxs
 from nx_spectral.cuts import embedding
-from nx_spectral.eigen import lobpcg, product, solve
+from nx_spectral.eigen import lobpcg, nested, product, solve
 
 from .helpers import planted
 
@@ -60,6 +60,17 @@ def test_multigrid_needs_few_steps(work, G):
     nxs.spectrum(G, 8, tol=1e-6)
     assert 0 < work["steps"] <= 14
     assert work["factorisations"] == 0
+
+
+def test_roads_are_solved_on_their_junctions(monkeypatch):
+    G, sizes, steps = subdivided(nx.grid_2d_graph(30, 41), 12), [], nested.lobpcg_steps
+
+    def counted(problem, *args):
+        return (sizes.append(problem.n) or pairs for pairs in steps(problem, *args))
+
+    monkeypatch.setattr(nested, "lobpcg_steps", counted)
+    nxs.spectrum(G, 8, tol=1e-5)
+    assert sizes.count(len(G)) <= 2 < len(sizes)
 
 
 @pytest.mark.parametrize("options", [{}, {"objective": "normalized_cut"}, {"imbalance": 0.1}])

@@ -10,7 +10,7 @@ from itertools import islice
 import numpy as np
 
 from ..compute import Array
-from ..compute.lanes import new_block
+from ..compute.lanes import block_width, new_block
 from .blocks import gram, mix, project_out, ritz_pairs, scale_rows
 from .problem import Accuracy, Pairs, Problem, Progress
 
@@ -18,14 +18,28 @@ from .problem import Accuracy, Pairs, Problem, Progress
 Preconditioner = Callable[[Array], Array]
 
 
+def search_width(count: int) -> int:
+    """A few more vectors than are wanted, since the last ones converge slowly."""
+    return block_width(count + max(1, count // 5), float)
+
+
+def noise(problem: Problem, count: int, rng: np.random.Generator) -> Array:
+    """Short random vectors to start a search for `count` pairs."""
+    block = new_block(problem.n, search_width(count), float)
+    rng.random(out=block)
+    block -= 0.5
+    block *= (0.05 / np.sqrt(problem.mass * problem.n))[:, None]
+    return block
+
+
 def solve_lobpcg(
     steps: Iterator[Pairs], count: int, accuracy: Accuracy, most_steps: int
 ) -> Pairs | None:
-    """The `count` lowest pairs, or None if the steps run out."""
+    """The whole block once its `count` lowest pairs are done, or None if the steps run out."""
     progress = Progress(accuracy, np.float64)
     for pairs in islice(steps, most_steps):
         if progress.done(pairs.values[:count], pairs.residuals[:count]):
-            return pairs.first(count)
+            return pairs
     return None
 
 
@@ -53,7 +67,6 @@ def lobpcg_steps(problem: Problem, start: Array, precondition: Preconditioner) -
         yield Pairs(values[:width], basis[:, :width], residuals)
         scale_rows(loads, root)
         directions = precondition(loads)
-    return None
 
 
 def _next_basis(mixing: Array, overlap: Array, width: int) -> Array:

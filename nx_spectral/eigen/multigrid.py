@@ -36,6 +36,8 @@ ONE = np.ones(1)
 
 
 class Level(Protocol):
+    highest: float  # roughly, the eigenvalue of the last of the `lowest_modes`
+
     def solve(self, loads: Array) -> Array:
         """Near L⁺·loads, in a block that the next call writes over."""
 
@@ -50,7 +52,7 @@ def build_multigrid(W: Csr, mass: Array, width: int) -> Level:
     sparse_nodes = np.zeros(W.n, np.bool_)
     _pick_sparse_nodes(W, sparse_nodes)
     if sparse_nodes.mean() >= LEAST_ELIMINATED_SHARE:
-        return _Elimination(W, mass, width, sparse_nodes)
+        return Elimination(W, mass, width, sparse_nodes)
     return _Aggregation(W, mass, width)
 
 
@@ -58,11 +60,14 @@ class _Coarsest:
     def __init__(self, W: Csr, mass: Array, width: int) -> None:
         self.out = new_block(W.n, width, float)
         self.modes, self.inverse_values = np.zeros((W.n, 0)), np.zeros((0, 1))
+        self.highest = np.inf
         if W.n > 1:
             problem = Problem(W, mass)
             values, vectors = lowest_by_lapack(problem, W.n - 1)
             self.modes = vectors / problem.root[:, None]
             self.inverse_values = 1 / np.maximum(values, LEAST_VALUE)[:, None]
+            if len(values) >= width:
+                self.highest = max(values[width - 1], LEAST_VALUE) * problem.unit
 
     def solve(self, loads: Array) -> Array:
         return np.matmul(self.modes, self.inverse_values * (self.modes.T @ loads), out=self.out)
@@ -79,7 +84,9 @@ class _Transfer:
     def __init__(self, P: sparse.csr_array, coarse: Csr, mass: Array, width: int) -> None:
         self.spread = BlockProduct(Csr.from_scipy(P), float)
         self.gather = BlockProduct(Csr.from_scipy(P.T), float)
-        self.below = build_multigrid(coarse, P.T @ mass, width)
+        self.coarse_mass = P.T @ mass
+        self.below = build_multigrid(coarse, self.coarse_mass, width)
+        self.highest = self.below.highest
         self.coarse_loads = new_block(coarse.n, width, float)
         self.out = new_block(len(mass), width, float)
 
@@ -92,21 +99,28 @@ class _Transfer:
         return self.out
 
 
-class _Elimination(_Transfer):
+class Elimination(_Transfer):
     """The Schur complement: an eliminated node's neighbours are joined by wᵢwⱼ/degree."""
 
     def __init__(self, W: Csr, mass: Array, width: int, eliminated: Array) -> None:
         self.inverse_degree = eliminated / W.row_sums()
+        self.inertia = mass * self.inverse_degree
         kept = np.flatnonzero(~eliminated)
         full = W.to_scipy()
         averages = sparse.diags_array(self.inverse_degree) @ full
         P = (averages + sparse.diags_array(1.0 * ~eliminated)).tocsr()[:, kept]
         joined = Csr.from_scipy(full[kept] @ P)
-        without_loops = contract(joined, np.arange(len(kept), dtype=np.int32))
-        super().__init__(P, without_loops, mass, width)
+        self.coarse = contract(joined, np.arange(len(kept), dtype=np.int32))
+        super().__init__(P, self.coarse, mass, width)
 
     def solve(self, loads: Array) -> Array:
         self.spread(self.out, ONE, self.solve_below(loads), (self.inverse_degree, loads))
+        return self.out
+
+    def lift(self, modes: Array, values: Array) -> Array:
+        """Extend the coarse graph's eigenvectors: fᵢ = (the neighbours' mean) / (1 - λmᵢ/dᵢ)."""
+        self.spread(self.out, ONE, modes)
+        self.out /= 1 - np.minimum(np.outer(self.inertia, values), 0.5)
         return self.out
 
 

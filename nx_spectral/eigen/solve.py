@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..compute import Array
-from ..compute.lanes import block_width, new_block
 from ..errors import ConvergenceError
 from ..graph.components import Components, split_components
 from ..graph.csr import Csr
@@ -15,8 +14,8 @@ from . import tiny
 from .dense import MOST_JACOBI_NODES, solve_dense
 from .factorised import solve_factorised
 from .filtered import solve_filtered
-from .lobpcg import lobpcg_steps, solve_lobpcg
-from .multigrid import build_multigrid
+from .lobpcg import noise
+from .nested import solve_by_multigrid
 from .problem import Accuracy, Pairs, Problem
 
 # LAPACK is the fastest up to this size, and when over a sixth of the pairs are wanted.
@@ -130,28 +129,7 @@ def _attempts(
     if problem.tau or (hops < MULTIGRID_HOPS and problem.diagonal.mean() > UNEVEN_DIAGONAL):
         yield solve_filtered(problem, count, accuracy, rng, FILTER_PRODUCTS)
     if not problem.tau:
-        yield _by_multigrid(problem, count, accuracy, rng)
+        yield solve_by_multigrid(problem, count, accuracy, rng, LOBPCG_STEPS)
     if len(problem.W.indices) > 2 * PLANAR_DENSITY * problem.n:
         yield solve_filtered(problem, count, accuracy, rng, LAST_FILTER_PRODUCTS)
-    yield solve_factorised(problem, count, accuracy, _noise(problem, count, rng), LOBPCG_STEPS)
-
-
-def _by_multigrid(
-    problem: Problem, count: int, accuracy: Accuracy, rng: np.random.Generator
-) -> Pairs | None:
-    # The noise brings in any eigenvector that the smallest graph cannot show.
-    start = _noise(problem, count, rng)
-    multigrid = build_multigrid(problem.W, problem.mass, start.shape[1])
-    start += multigrid.lowest_modes()
-    return solve_lobpcg(
-        lobpcg_steps(problem, start, multigrid.solve), count, accuracy, LOBPCG_STEPS
-    )
-
-
-def _noise(problem: Problem, count: int, rng: np.random.Generator) -> Array:
-    """Short random vectors, a few more than `count`."""
-    noise = new_block(problem.n, block_width(count + max(1, count // 5), float), float)
-    rng.random(out=noise)
-    noise -= 0.5
-    noise *= (0.05 / np.sqrt(problem.mass * problem.n))[:, None]
-    return noise
+    yield solve_factorised(problem, count, accuracy, noise(problem, count, rng), LOBPCG_STEPS)
