@@ -41,9 +41,7 @@ class _OnSimilarity(Recipe, BaseEstimator):
     def _fit_graph(self, X: Any, n_clusters: int | None) -> None:
         check_choice("affinity", self.affinity, AFFINITIES)
         table = read_points(X)
-        validate_data(self, X, skip_check_array=True) if hasattr(X, "shape") else validate_data(
-            self, table
-        )
+        validate_data(self, X if hasattr(X, "shape") else table, skip_check_array=True)
         self._seed = integer_seed(self.random_state)
         if self.affinity == "precomputed":
             self._similarity, self._W, self._which = None, table, np.arange(table.shape[0])
@@ -52,7 +50,7 @@ class _OnSimilarity(Recipe, BaseEstimator):
         if self.gamma is not None:
             recipe.width = 1 / check_amount("gamma", self.gamma)
         if self.affinity == "rbf":
-            recipe.edges, recipe.kernel = "all", "heat"
+            recipe.edges, recipe.kernel = recipe.edges or "all", recipe.kernel or "heat"
         if self.affinity == "precomputed_nearest_neighbors":
             recipe.metric = "precomputed"
         self._similarity = Similarity(table, recipe, n_clusters, self._seed)

@@ -153,3 +153,10 @@ print("nx_spectral.eigen" in sys.modules)
         "2.0",
         str(bool(priority)),
     ]
+
+
+def test_integers_too_large_to_add_up_are_declined():
+    G = nx.path_graph(2000)
+    nx.set_edge_attributes(G, 10**16, "weight")
+    with pytest.raises(NotImplementedError):
+        nx.volume(G, G, "weight", backend="spectral")

@@ -235,3 +235,46 @@ def test_components_are_embedded_apart(dim):
     ]
     for place, (low, high) in enumerate(boxes):
         assert all(((high < start) | (end < low)).any() for start, end in boxes[:place])
+
+
+def three_blobs(n, seed):
+    return datasets.make_blobs(n, centers=[[0, 0], [6, 0], [0, 6]], random_state=seed)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_far_outliers_do_not_use_up_a_cluster(cluster, seed):
+    X, y = three_blobs(900, seed)
+    outliers = np.random.default_rng(seed).uniform(-50, 50, (20, 2))
+    assert ami(y, cluster(np.r_[X, outliers], 3)[:900]) > 0.95
+
+
+@pytest.mark.parametrize("copies", [3, 20])
+def test_many_copies_leave_the_clusters_as_they_are(cluster, copies):
+    X, y = three_blobs(300, 0)
+    assert ami(y.repeat(copies), cluster(X.repeat(copies, 0), 3)) > 0.95
+
+
+@pytest.mark.parametrize("options", [{"edges": "all"}, {"affinity": "rbf"}, {"radius": 1.5}])
+def test_unequal_blobs_on_dense_graphs(options):
+    X, y = datasets.make_blobs([400, 100, 50], centers=[[0, 0], [7, 0], [0, 7]], random_state=1)
+    assert ami(y, nxs.SpectralClustering(3, **options).fit_predict(X)) > 0.9
+
+
+def test_offsets_and_one_absurd_cell_do_not_swamp_the_distances():
+    X = np.pad(BLOBS, ((0, 0), (0, 30)))
+    absurd = np.r_[X, 1e12 * np.eye(1, 32)]
+    for table in absurd, sparse.csr_array(X + 1e9):
+        assert ami(TRUTH, nxs.SpectralClustering(2).fit_predict(table)[:80]) == 1
+
+
+@pytest.mark.parametrize(
+    ("X", "metric", "message"),
+    [
+        (np.triu(cdist(BLOBS, BLOBS)), "precomputed", "add its transpose"),
+        (sparse.csr_array([[0, 1, 0], [1, 0, 0], [0, 0, 0.0]]), "precomputed", "too few"),
+        (np.r_[RNG.normal(size=(20, 3)), np.ones((1, 3))], "correlation", "row 20"),
+    ],
+)
+def test_distances_that_are_missing(X, metric, message):
+    with pytest.raises(nxs.InputError, match=message):
+        nxs.graph_from_points(X, metric=metric)

@@ -42,11 +42,14 @@ class Space:
         self.metric = "euclidean" if metric in EUCLIDEAN else metric
         if metric == "precomputed":
             _check_distances(table)
+        elif sparse.issparse(table) and 2 * table.nnz > np.prod(table.shape, dtype=float):
+            table = table.toarray()  # hardly more memory, and it can be centred
+        self.is_sparse = sparse.issparse(table)
         # Distances come from squared lengths, in which an offset would swamp the differences.
-        centred = self.metric == "euclidean" and not sparse.issparse(table)
-        self.origin = table.mean(axis=0) if centred else None
+        centred = self.metric == "euclidean" and not self.is_sparse
+        self.origin = np.median(table[:: 1 + len(table) // 1000], axis=0) if centred else None
         self.rows, self.which = distinct_rows(table)
-        if metric == "precomputed" and sparse.issparse(table):
+        if metric == "precomputed" and self.is_sparse:
             self.rows = self.which = np.arange(table.shape[0])
         self.uses_tree = centred and table.shape[1] <= TREE_DIMENSIONS
         self.axes = None
@@ -54,7 +57,7 @@ class Space:
             self.axes = _whitening(table, metric)
         elif centred and TREE_DIMENSIONS < table.shape[1] <= 2 * TREE_DIMENSIONS:
             # On its principal axes, a table that varies in few directions suits a tree too.
-            spreads, axes = np.linalg.eigh((table - self.origin).T @ (table - self.origin))
+            spreads, axes = np.linalg.eigh(np.cov(table.T, bias=True))
             if spreads.sum() ** 2 < 0.8 * TREE_DIMENSIONS * (spreads @ spreads):
                 self.axes, self.uses_tree = axes, True
         self.points = self.place(table[self.rows])
@@ -69,9 +72,10 @@ class Space:
         """New points in this space's coordinates."""
         if self.metric == "precomputed":
             return table[:, self.rows]
-        if self.origin is None:
-            return sparse.csr_array(table) if self.metric == "euclidean" else table
-        moved = (table.toarray() if sparse.issparse(table) else table) - self.origin
+        if self.is_sparse:
+            return sparse.csr_array(table)
+        table = table.toarray() if sparse.issparse(table) else table
+        moved = table if self.origin is None else table - self.origin
         return moved if self.axes is None else moved @ self.axes
 
     @cached_property
@@ -87,19 +91,31 @@ class Space:
         """Distances to the `count` nearest points and their numbers; by default, of each other."""
         own = queries is None
         count = min(count, self.n - own)
-        if self.metric == "precomputed" and sparse.issparse(self.points):
-            stored = int(np.diff((self.points if queries is None else queries).indptr).min())
-            count = max(1, min(count, stored - own))
+        if self.metric == "precomputed" and self.is_sparse:
+            lengths = np.diff((self.points if queries is None else queries).indptr)
+            stored = int(lengths.min())
+            if stored <= own:
+                raise InputError(
+                    f"row {lengths.argmin()} of the sparse matrix holds too few distances; "
+                    "store each point's nearest, as kneighbors_graph does"
+                )
+            count = min(count, stored - own)
         if self.uses_tree:
             tree = KDTree(self.points, 8 + 3 * self.points.shape[1], balanced_tree=False)
             ranks = range(1 + own, 1 + own + count)
             return tree.query(self.points if own else queries, ranks, workers=thread_count())
         if own and self._is_too_large_for_exact():
             return self._approximate(count)
-        return self._exact.kneighbors(queries, count)
+        distances, others = self._exact.kneighbors(queries, count)
+        for point in np.flatnonzero(np.isnan(distances[:, 0]))[:1]:
+            raise InputError(
+                f"row {self.rows[point] if own else point} has no distance to any other "
+                f"under metric={self.metric!r}"
+            )
+        return distances, others
 
     def _is_too_large_for_exact(self) -> bool:
-        if self.metric == "precomputed" or sparse.issparse(self.points):
+        if self.metric == "precomputed" or self.is_sparse:
             return False
         return self.n**2 * (self.points.shape[1] + 20) > EXACT_WORK
 
@@ -190,4 +206,13 @@ def _check_distances(table: Points) -> None:
         raise InputError(
             f"row {table.diagonal().argmax()} is not at distance 0 from itself; "
             "a matrix of similarities is already a graph, so pass it to partition"
+        )
+    if (
+        not sparse.issparse(table)
+        and (one_sided := (table == 0) & (1e-6 * table.max() < table.T)).any()
+    ):
+        row, column = np.unravel_index(one_sided.argmax(), table.shape)
+        raise InputError(
+            f"the distance in row {row}, column {column} is 0, but not the other way round; "
+            "if this is half of a matrix, add its transpose"
         )

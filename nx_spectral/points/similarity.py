@@ -16,8 +16,9 @@ from .table import Points
 
 # Zelnik-Manor and Perona's σ is the distance to this neighbour.
 SCALE_NEIGHBOUR = 7
-# A neighbour's weight stops falling here, so that a few strays do not outbid a real cluster.
-LEAST_WEIGHT = 1e-5
+# A neighbour's weight stops falling at this share of the point's heaviest, and at this weight,
+# so that a few strays do not outbid a real cluster. Twice the share would fuse a spiral's arms.
+LEAST_SHARE, LEAST_WEIGHT = 3e-3, 1e-5
 
 
 class Similarity:
@@ -88,8 +89,11 @@ class Similarity:
         weights *= pairs.data / sigma[pairs.indices]
         weights *= -self.recipe.sharpness
         np.exp(weights, out=weights)
-        sharpened = self.recipe.sharpness > 1 and self.recipe.edges in ("knn", "mutual")
-        return np.maximum(weights, LEAST_WEIGHT if sharpened else 0, out=weights)
+        if self.recipe.sharpness > 1 and self.recipe.edges in ("knn", "mutual"):
+            rows = weights.reshape(self.space.n, -1)
+            least = np.maximum(LEAST_SHARE * rows.max(axis=1, keepdims=True), LEAST_WEIGHT)
+            np.maximum(rows, least, out=rows)
+        return weights
 
     def _heat(self, width: float) -> Array:
         """exp(-d²/width)."""
