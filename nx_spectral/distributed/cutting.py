@@ -4,22 +4,19 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from ..compute import Array
 from ..cuts import blockmodel
 from ..cuts.cost import QUOTIENT, Cost
 from ..cuts.divide import Divider
-from ..cuts.embedding import FOR_COMMUNITIES, REGULARISATION, unit_rows
+from ..cuts.embedding import FOR_COMMUNITIES, unit_rows
 from ..cuts.objectives import COMMUNITY, EFFORTS
 from ..cuts.pieces import place_whole_components, plan_components
-from ..cuts.polish import keep_groups, polish
+from ..cuts.polish import WORTHWHILE_GAIN, keep_groups, polish
 from ..cuts.refine import Refiner, inherit
 from ..cuts.rounding import by_kmeans
 from ..cuts.task import Task
 from ..eigen.filtered import solve_filtered
-from ..eigen.problem import Operator, Problem
-from ..eigen.product import BlockProduct
 from ..eigen.solve import FILTER_PRODUCTS
 from ..errors import ConvergenceError
 from ..graph.components import Components
@@ -28,14 +25,16 @@ from ..graph.shape import EVEN_DEGREES, VERY_EVEN_DEGREES, Shape
 from ..multilevel.coarsen import renumber
 from ..multilevel.level import Level
 from ..progress import announce
+from .operator import RemoteProblem, RemoteProduct
 from .sharded import ShardedGraph
 
 # The coarse graphs that the client solves: a social graph's fills in, and a mesh's stays sparse.
 SOCIAL_CLUSTERS, MESH_CLUSTERS = 1500, 100_000
 # Nodes on the boundaries join the coarse graph one by one, up to this many entries.
-BAND_ENTRIES, BAND_ROUNDS = 2_000_000, 3
-# In a geometric graph, clusters of this size keep over this share of the weight inside.
-PROBE_SIZE, LOCALITY = 50, 0.4
+BAND_ENTRIES = 2_000_000
+MOST_CYCLES = 6
+# In a geometric graph, clusters of this size hold over this share of the independent cycles.
+PROBE_SIZE, LOCALITY = 50, 0.2
 ROUNDINGS = 4
 
 
@@ -55,39 +54,10 @@ class _KnownTask(Task):
         return self.known_components or super().components
 
 
-class _RemoteProduct(BlockProduct):
-    """Multiplies by diag(factors)·W·diag(factors), with W in units of its mean weight."""
-
-    def __init__(self, graph: ShardedGraph, factors: Array, dtype: DTypeLike) -> None:
-        self.graph, self.factors = graph, factors.astype(dtype)[:, None]
-        places = np.arange(graph.n + 1, dtype=np.int32)
-        super().__init__(Csr(places, places[:-1], factors), dtype)
-
-    def __call__(
-        self, out: Array, scale: Array, X: Array, *terms: tuple[Array, Array] | None
-    ) -> None:
-        super().__call__(out, scale, self.graph.multiply(X * self.factors), *terms)
-
-
-class _RemoteProblem(Problem):
-    """The regularised problem, in which the nodes that are set aside have no edges."""
-
-    def __init__(self, graph: ShardedGraph, mass: Array, active: Array) -> None:
-        tau = REGULARISATION * float(mass[active].mean())
-        super().__init__(graph, graph.row_sums() + graph.loops + tau, tau)  # type: ignore[arg-type]
-        self.graph, self.factors = graph, active * np.sqrt(graph.mean_weight) / self.root
-        self.diagonal = np.where(active, self.diagonal, 1)
-
-    def operator(self, dtype: DTypeLike) -> Operator:
-        return Operator(
-            _RemoteProduct(self.graph, self.factors, dtype), self.diagonal.astype(dtype)
-        )
-
-
 class Cutter:
     def __init__(self, graph: ShardedGraph, rng: np.random.Generator) -> None:
         self.graph, self.rng = graph, rng
-        self.mass = graph.row_sums() + graph.loops
+        self.mass = graph.degree
         self.active = np.ones(graph.n, bool)
 
     def cut(self, k: int) -> Array:
@@ -118,7 +88,11 @@ class Cutter:
             clusters = self._clusters(
                 np.zeros(self.graph.n, np.int32), 1, self.graph.n // PROBE_SIZE
             )
-            local = self.graph.leaving(clusters).sum() < (1 - LOCALITY) * self.mass.sum()
+            cycles = self.graph.counts.sum() / 2 - self.graph.n + len(components)
+            cycles_between = (
+                self.graph.count_between(clusters) - (clusters.max() + 1) + len(components)
+            )
+            local = cycles_between <= (1 - LOCALITY) * cycles
         return Shape(geometric=local, regular=spread < VERY_EVEN_DEGREES)
 
     def _cut_core(self, k: int) -> Array:
@@ -129,16 +103,25 @@ class Cutter:
             task = replace(self.task, level=self._coarse(clusters))
             labels = np.append(Divider(task, self.rng).divide(k).labels, np.int32(0))[clusters]
         else:
-            labels = self._polish(self._embed_and_round(k), k, goal, band=False)
-        if not geometric and k <= blockmodel.MOST_SOFT_GROUPS:
-            return self._settle(labels, k)
-        for _ in range(BAND_ROUNDS):
-            labels = self._polish(labels, k, goal, band=True)
-        return labels
+            labels = self._embed_and_round(k)
+        score = self._score(labels)
+        for _ in range(MOST_CYCLES):
+            labels = self._polish(labels, k, goal)
+            before, score = score, self._score(labels)
+            if before - score <= WORTHWHILE_GAIN * abs(score):
+                break
+        return labels if geometric or k > blockmodel.MOST_SOFT_GROUPS else self._settle(labels)
+
+    def _score(self, labels: Array) -> float:
+        """Lower is better."""
+        cuts, volumes = self._cuts_and_volumes(labels)
+        if self.task.fits_block_model:
+            return -blockmodel.likelihood(cuts, volumes)
+        return float(np.sum(cuts / np.maximum(volumes, 1e-300)))
 
     def _embed_and_round(self, k: int) -> Array:
         announce("Finding eigenvectors")
-        problem = _RemoteProblem(self.graph, self.mass, self.active)
+        problem = RemoteProblem(self.graph, self.active)
         pairs = solve_filtered(problem, k, FOR_COMMUNITIES, self.rng, FILTER_PRODUCTS)
         if pairs is None:
             raise ConvergenceError("the eigensolver did not converge; try another k or seed")
@@ -148,9 +131,7 @@ class Cutter:
             labels[self.active] = by_kmeans(
                 points, np.ones(len(points)), k, self.rng, greedy=not attempt
             )
-        return max(
-            candidates, key=lambda labels: blockmodel.likelihood(*self._cuts_and_volumes(labels))
-        ).copy()
+        return min(candidates, key=self._score).copy()
 
     def _cuts_and_volumes(self, labels: Array) -> tuple[Array, Array]:
         return np.bincount(labels, self.graph.leaving(labels)), np.bincount(labels, self.mass)
@@ -173,27 +154,22 @@ class Cutter:
         level = Level.of(W, np.bincount(clusters, self.mass)[:count])
         return level._replace(size=np.bincount(clusters)[:count].astype(float))
 
-    def _polish(self, labels: Array, k: int, goal: int, *, band: bool) -> Array:
-        """A V-cycle whose lower levels run on the client. With `band`, boundaries stay fine."""
-        clusters = self._clusters(labels, k, goal)
-        if band:
-            share = self.graph.leaving(labels) / np.maximum(self.mass, 1e-300)
-            order = np.argsort(-share, kind="stable")[: np.count_nonzero(share)]
-            single = order[self.graph.counts[order].cumsum() <= BAND_ENTRIES]
-            clusters += len(single)
-            clusters[single] = np.arange(len(single))
-            clusters = renumber(clusters)
+    def _polish(self, labels: Array, k: int, goal: int) -> Array:
+        """A V-cycle whose lower levels run on the client. Nodes on the boundaries stay single."""
+        share = self.graph.leaving(labels) / np.maximum(self.mass, 1e-300)
+        order = np.argsort(-share, kind="stable")[: np.count_nonzero(share)]
+        single = order[self.graph.counts[order].cumsum() <= BAND_ENTRIES]
+        clusters = self._clusters(labels, k, goal) + np.int32(len(single))
+        clusters[single] = np.arange(len(single))
+        clusters = renumber(clusters)
         level = self._coarse(clusters)
         coarse = polish(self.task, level, inherit(labels, clusters)[: level.n], self.rng)
         return np.append(coarse, np.int32(0))[clusters]
 
-    def _settle(self, labels: Array, k: int) -> Array:
-        product = _RemoteProduct(
-            self.graph, np.full(self.graph.n, np.sqrt(self.graph.mean_weight)), np.float32
-        )
-        totals = np.array(self._cuts_and_volumes(labels))
-        settled = blockmodel.propagate_beliefs(
-            product, self.graph.mean_weight, self.mass, totals, labels
-        )
+    def _settle(self, labels: Array) -> Array:
+        product = RemoteProduct(self.graph, np.ones(self.graph.n), np.float32)
+        unit = self.graph.mean_weight
+        totals = np.array(self._cuts_and_volumes(labels)) / unit
+        settled = blockmodel.propagate_beliefs(product, 1.0, self.mass / unit, totals, labels)
         labels[self.active] = keep_groups(labels[self.active], settled[self.active])
         return labels

@@ -60,7 +60,7 @@ def partition(
     with showing(progress), _client() as client, sharded(client, edges) as graph, own_threads():
         k = check_count("k", k, graph.n, "the number of nodes")
         labels = number_by_size(Cutter(graph, rng).cut(k))[0]
-        degree = graph.row_sums() + graph.loops
+        degree = graph.degree
         scores = scores_from_totals(labels, degree, graph.leaving(labels))
     columns = {
         f"spectral_{name}": column

@@ -25,6 +25,10 @@ def select_columns(
     """The table with only `source`, `target` and perhaps `weight`, under those names."""
     if not isinstance(edges, dd.DataFrame):
         raise InputTypeError(f"edges must be a Dask DataFrame, not {type(edges).__name__}")
+    if edges.index.name in {source, target} - set(edges.columns):
+        edges = edges.reset_index()
+    if source == target:
+        raise InputError(f"source= and target= both name the column {source!r}")
     for option, name in ("source", source), ("target", target):
         if name not in edges.columns:
             raise InputError(
@@ -88,7 +92,12 @@ def _check_and_list(part: pd.DataFrame) -> tuple[pd.Index, int]:
     ends = [pd.Index(part[end].unique()) for end in ("source", "target")]
     # Categories may differ from part to part, so they become plain values.
     ends = [end.astype(end.categories.dtype) if hasattr(end, "categories") else end for end in ends]
-    return ends[0].append(ends[1]).unique(), len(part)
+    ids = ends[0].append(ends[1]).unique()
+    if pd.api.types.is_float_dtype(ids):  # also where one column is signed and the other is not
+        if (abs(ids) >= 2**53).any():
+            raise InputError("ids past 2⁵³ need the same integer type in both columns; convert one")
+        ids = ids.astype(np.int64) if (ids % 1 == 0).all() else ids
+    return ids, len(part)
 
 
 def _merge_lists(parts: list[tuple[pd.Index, int]]) -> tuple[pd.Index, int]:

@@ -59,16 +59,20 @@ class Shard:
         leaders[labels] = nodes
         return np.array([nodes, leaders[labels]])[:, leaders[labels] != nodes]
 
-    def multiply(self, X: Array, unit: float) -> Array:
-        """These rows of WX/unit."""
+    def multiply(self, X: Array, unit: float, ceiling: float) -> Array:
         W = self.W.writable()
+        weights = np.divide(W.weights, unit, out=np.empty(len(W.weights), X.dtype))
+        weights /= 1 + weights / ceiling
         out = new_block(W.n, X.shape[1], X.dtype)
-        product = BlockProduct(W._replace(weights=W.weights / unit), X.dtype)
+        product = BlockProduct(W._replace(weights=weights), X.dtype)
         product(out, np.ones(1, X.dtype), np.require(X, requirements=["W"]))
         return out
 
     def leaving(self, labels: Array) -> Array:
         return leaving_weight(self._square(), labels.copy())[self.rows]
+
+    def count_between(self, labels: Array) -> int:
+        return int(np.sum(labels[self.rows][self.W.rows()] != labels[self.W.indices]))
 
     def thin(self, within: Array) -> sparse.coo_array:
         return thin_out(self._square(), within.copy()).to_scipy().tocoo()

@@ -52,12 +52,10 @@ class ShardedGraph:
     def __init__(self, client: Client, shards: list[Future], ids: Any) -> None:
         self.client, self.shards, self.ids, self.n = client, shards, ids, len(ids)
         self.rows = self._each(attrgetter("rows"))
-        self.loops, self._row_sums, self.counts = self._by_node(Shard.survey).T.copy()
-        check_total(self._row_sums + self.loops)
-        self.mean_weight = self._row_sums.sum() / max(self.counts.sum(), 1)
-
-    def row_sums(self) -> Array:
-        return self._row_sums
+        loops, row_sums, self.counts = self._by_node(Shard.survey).T.copy()
+        self.degree = row_sums + loops
+        check_total(self.degree)
+        self.mean_weight = row_sums.sum() / max(self.counts.sum(), 1)
 
     def _each(
         self, step: Callable[..., Any], *args: Any, shards: list[Future] | None = None
@@ -94,13 +92,17 @@ class ShardedGraph:
             whole[rows] = part
         return whole
 
-    def multiply(self, X: Array) -> Array:
-        """WX, in units of the mean weight."""
-        return self._by_node(Shard.multiply, X, self.mean_weight)
+    def multiply(self, X: Array, ceiling: float) -> Array:
+        """WX, with each weight w, in units of the mean, levelled off to w/(1 + w/ceiling)."""
+        return self._by_node(Shard.multiply, X, float(self.mean_weight), ceiling)
 
     def leaving(self, labels: Array) -> Array:
         """The weight of each node's edges to other groups."""
         return self._by_node(Shard.leaving, labels)
+
+    def count_between(self, labels: Array) -> int:
+        """The number of edges between groups."""
+        return sum(self._each(Shard.count_between, labels)) // 2
 
     def thin(self, within: Array) -> Csr:
         """A few edges of each node inside its group."""

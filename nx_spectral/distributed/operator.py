@@ -1,0 +1,52 @@
+"""The core's product and eigenproblem, on edges that lie on the workers."""
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from ..compute import Array
+from ..compute.lanes import block_width
+from ..cuts.embedding import REGULARISATION
+from ..eigen.problem import Operator, Problem
+from ..eigen.product import BlockProduct
+from ..graph.csr import Csr
+from .sharded import ShardedGraph
+
+# For eigenvectors, weights level off at this many times their mean. A heavy edge would trap a
+# vector, and refinement on shards is too coarse to mend that.
+WEIGHT_CEILING = 2.0
+
+
+class RemoteProduct(BlockProduct):
+    """Multiplies by diag(factors)·W·diag(factors), with W as in `ShardedGraph.multiply`."""
+
+    def __init__(
+        self, graph: ShardedGraph, factors: Array, dtype: DTypeLike, ceiling: float = np.inf
+    ) -> None:
+        self.graph, self.factors, self.ceiling = graph, factors.astype(dtype)[:, None], ceiling
+        super().__init__(_diagonal(factors), dtype)
+
+    def __call__(
+        self, out: Array, scale: Array, X: Array, *terms: tuple[Array, Array] | None
+    ) -> None:
+        super().__call__(out, scale, self.graph.multiply(X * self.factors, self.ceiling), *terms)
+
+
+class RemoteProblem(Problem):
+    """The regularised problem, in which the nodes that are set aside have no edges."""
+
+    def __init__(self, graph: ShardedGraph, active: Array) -> None:
+        self.graph, self.active = graph, active
+        ones = np.ones((graph.n, block_width(1, np.float32)), np.float32)
+        degree = graph.multiply(ones, WEIGHT_CEILING)[:, 0].astype(float)
+        tau = REGULARISATION * float(degree[active].mean())
+        # All that the base class reads from a matrix is its row sums.
+        super().__init__(_diagonal(degree), degree + tau, tau)
+
+    def operator(self, dtype: DTypeLike) -> Operator:
+        product = RemoteProduct(self.graph, self.active / self.root, dtype, WEIGHT_CEILING)
+        return Operator(product, self.diagonal.astype(dtype))
+
+
+def _diagonal(values: Array) -> Csr:
+    places = np.arange(len(values) + 1, dtype=np.int32)
+    return Csr(places, places[:-1], values)
