@@ -69,6 +69,40 @@ def test_node_attributes_reach_every_output(run):
     assert pd.read_csv("a.csv")["Town"].count() == 5
 
 
+def test_labels_name_the_groups_and_tables_keep_attributes(run):
+    G = nx.barbell_graph(3, 0)
+    for node, label in enumerate(["Ann", "Bo", "Cy", "Di", "Ed", "Flo"]):
+        G.add_node(node, label=label, age=30 + node, viz={"color": {"r": 1, "g": 2, "b": 3}})
+    nx.write_gexf(G, "a.gexf")
+    printed = run("partition a.gexf -k 2 --bridges 1 -o a.parquet")
+    assert "Ann, Bo, Cy" in printed and printed.splitlines()[-1].split()[:2] == ["2", "Cy"]
+    run("score a.gexf --groups a.parquet -o b.parquet")
+    for table in map(pd.read_parquet, ("a.parquet", "b.parquet")):
+        assert table.loc[2, ["label", "age", "spectral_cut"]].tolist() == ["Cy", 32, 1]
+
+
+def test_colours_that_hide_the_groups_are_pointed_out(run, capsys):
+    G = nx.barbell_graph(3, 0)
+    nx.set_node_attributes(G, {node: {"color": "#123"} for node in G}, "viz")
+    nxs.write_gexf(G, "a.gexf")
+    assert main(["partition", "a.gexf", "-k", "2", "-o", "b.gexf"]) == 0
+    assert "--restyle" in capsys.readouterr().err
+
+
+def test_the_column_of_groups_is_not_guessed(run):
+    table = pd.DataFrame({"id": ["007", "7", "NA", "=1+1", "Zoë", "<b>"], "age": range(6)})
+    table.assign(Group=list("aaabbb")).to_csv("groups.csv")
+    assert "cut 1," in run("score edges.csv --groups groups.csv")
+    table.assign(club=list("aaabbb")).to_csv("groups.csv")
+    assert "'age', 'club'" in run("score edges.csv --groups groups.csv", 1)
+
+
+def test_unweighted_reads_no_weights(run):
+    Path("a.csv").write_text("from,to,weight\na,b,NA\nb,a,NA\n")
+    assert "with --weight where" in run("partition a.csv -k 2", 1)
+    assert json.loads(run("partition a.csv -k 2 --unweighted --json"))["cut"] == 2
+
+
 def test_embed_and_spectrum(run):
     G = nx.karate_club_graph()
     np.testing.assert_allclose(
@@ -92,6 +126,19 @@ def test_points(run):
     assert "row 'p51', column 'x'" in run("partition points.csv --points -k 2", 1)
 
 
+def test_row_numbers_ids_and_results_are_not_coordinates(run):
+    x = np.tile([0, 9], 30) + np.linspace(0, 1, 60)
+    table = pd.DataFrame({"x": x, "y": x / 2, "customer_id": 1000 * np.arange(60)})
+    table.to_csv("a.csv")
+    run("partition a.csv --points -k 2 -o b.csv")
+    run("partition b.csv --points -k 2 -o c.csv --columns x,y")
+    for name in "abc":
+        labels = json.loads(run(f"partition {name}.csv --points -k 2 --json"))["labels"]
+        assert list(labels.values()) == [0, 1] * 30
+    Path("a.csv").write_text("x;y\n1,5;1\nn/a;2\n2,5;3\n")
+    assert "'n/a'" in run("partition a.csv --points -k 2", 1)
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -103,6 +150,8 @@ def test_points(run):
         ("partition edges.csv -o ./edges.csv", "--overwrite-input"),
         ("partition edges.csv -o out.txt", "must end in"),
         ("partition edges.csv -o nowhere/out.csv", "no folder"),
+        ("score edges.csv --groups clubs.csv", "no such file"),
+        ("partition edges.csv --separator tab", "--separator"),
         ("score edges.csv --groups club -o old.gexf", "'club'"),
     ],
 )
@@ -117,7 +166,7 @@ def test_a_fault_is_one_line_and_harms_nothing(run, line, message):
 
 def test_the_input_is_replaced_when_told_to(run):
     run("partition example:lesmis -k 3 -o a.gexf")
-    run("partition a.gexf -k 5 -o a.gexf --overwrite-input --restyle")
+    run("partition a.gexf -k 5 -o a.gexf --overwrite-input")
     assert len({str(viz["color"]) for _, viz in nx.read_gexf("a.gexf").nodes(data="viz")}) == 5
 
 

@@ -36,6 +36,7 @@ def client():
 @pytest.fixture(autouse=True)
 def _several_shards(monkeypatch):
     monkeypatch.setattr(loading, "SHARD_ENTRIES", 25_000)
+    monkeypatch.setattr(cutting, "BAND_ENTRIES", 10_000)
 
 
 def table_of(A):
@@ -72,6 +73,16 @@ def test_planted_groups_are_found_as_in_one_process(client, tail):
     alone = nxs.partition(A, 6).array[labels.index]
     assert ami(truth[labels.index], labels) > ami(truth[labels.index], alone) - 0.02 > 0.75
     assert_nothing_is_held(client)
+
+
+@pytest.mark.parametrize(("degree", "unit"), [(12, 1e-60), (5, 1e60)])
+def test_skewed_weights_do_not_pass_for_a_mesh(client, degree, unit):
+    A, truth = graphs.block_model(4000, 4, degree, 0.2)
+    table = table_of(A)
+    table["weight"] = unit * np.random.default_rng(0).lognormal(size=len(table))
+    labels, _, G = cut(table, 4)
+    alone = labels.index.map(nxs.partition(G, 4).labels)
+    assert ami(truth[labels.index], labels) > ami(truth[labels.index], alone) - 0.02 > 0.3
 
 
 def test_strings_repeats_loops_zeros_and_fragments(client):
@@ -131,6 +142,7 @@ def test_a_worker_killed_in_mid_run_changes_nothing(client, monkeypatch):
         ({"Weight": [1, 2]}, 2, "'Weight'"),
         ({"target": [1, None]}, 2, "source 1 has no target"),
         ({"target": ["a", "b"]}, 2, "only one holds numbers"),
+        ({"target": np.array([2**60, 2**60 + 1], np.uint64)}, 2, "same integer type"),
         ({}, 4, "k=4"),
     ],
 )
@@ -154,6 +166,19 @@ def test_the_command(client, tmp_path, capsys, monkeypatch):
     assert main(line.split()) == main([*line.split(), "--method", "recursive"]) == 1
     assert "method" in capsys.readouterr().err and os.listdir() == ["edges.parquet"]
     assert_nothing_is_held(client)
+
+
+def test_the_command_on_a_folder_of_parts(client, tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    table = nx.to_pandas_edgelist(nx.barbell_graph(4, 0), "src", "dst").assign(Weight=3)
+    dd.from_pandas(table, 2).set_index("src").to_parquet("parts")
+    line = f"--scheduler {client.scheduler.address} -k 2".split()
+    assert main(["partition", "parts", *line]) == 0
+    assert "cut 3," in capsys.readouterr().out
+    assert main(["partition", "parts", *line, "-o", "parts/part.0.parquet"]) == 1
+    assert main(["partition", "gone", *line]) == 1
+    first, second = capsys.readouterr().err.splitlines()
+    assert "also an input" in first and "no such file" in second
 
 
 def test_without_a_client_a_local_cluster_serves_and_the_rest_needs_no_dask():

@@ -62,7 +62,7 @@ def test_gexf_gets_a_layout_only_where_it_has_no_positions():
 
 
 def test_draw_shows_nodes_edges_and_names_as_text(ax):
-    G = nx.relabel_nodes(bridged(1), {4: r"$\nonsense{$"})
+    G = nx.relabel_nodes(bridged(1), {0: r"$\nonsense{$"})
     nxs.partition(G, 2)
     assert nxs.draw(G, ax) is ax
     edges, nodes = ax.collections

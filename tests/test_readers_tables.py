@@ -1,5 +1,6 @@
 """Tables as people save them."""
 
+import networkx as nx
 import pandas as pd
 import pytest
 
@@ -92,7 +93,7 @@ def test_repeats_with_other_attributes_stay_parallel(saved):
 
 def test_unused_numbers_are_pointed_out(saved):
     with pytest.warns(UserWarning, match="'calls'.*weight="):
-        assert read_graph(saved("from,to,calls\na,b,3\n"))["a"]["b"] == {"calls": 3}
+        assert read_graph(saved("from,to,calls\nc,a,\na,b,3\n"))["a"]["b"] == {"calls": 3}
 
 
 def test_parquet_and_workbooks(tmp_path):
@@ -130,3 +131,64 @@ def test_read_table_types_its_columns(saved):
     expected = {"code": ["007", "7"], "x": [1.5, 1000.25], "n": [3, 4], "name": ["NA", "b"]}
     assert table.to_dict("list") == expected
     assert read_table(saved("0.5 1\n2 3\n")).to_dict("list") == {"1": [0.5, 2], "2": [1, 3]}
+
+
+@pytest.mark.parametrize("names", ["abcde", range(5)])
+def test_a_matrix_saved_without_its_index(saved, names):
+    G = nx.path_graph(names)
+    text = nx.to_pandas_adjacency(G).to_csv(index=False)
+    assert edges(saved(text), format="adjacency") == [(str(u), str(v), 1) for u, v in G.edges]
+
+
+def test_a_wide_table_of_numbers_is_never_taken_for_edges(saved):
+    header, *rows = nx.to_pandas_adjacency(nx.path_graph(6)).to_csv(index=False).splitlines(True)
+    assert list(read_graph(saved("".join([header, *rows])))) == list("012345")
+    with pytest.raises(InputError, match="must be square"):
+        read_graph(saved("".join(rows[:-1])))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0,1,2\na,b,6\nb,c,7\n", "header="),
+        ("Person A,Person B,From,To\na,b,1999,2004\nb,c,2001,\n", "source="),
+    ],
+)
+def test_tables_that_only_look_plain(saved, text, message):
+    with pytest.raises(InputError, match=message):
+        read_graph(saved(text))
+
+
+def test_formulas_without_values_are_not_blanks(tmp_path):
+    FRAME.assign(Weight="=2*3").to_excel(tmp_path / "t.xlsx", index=False, engine="openpyxl")
+    with pytest.raises(InputError, match="cell C2: the formula"):
+        read_graph(tmp_path / "t.xlsx")
+
+
+def test_row_numbers_are_not_taken_for_ids(saved):
+    graph = saved("from,to\n1,2\n2,3\n")
+    people = saved('"","person","dept"\n"1",3,"x"\n"2",1,"y"\n"3",2,"z"\n', "nodes.csv")
+    with pytest.raises(InputError, match="node_id="):
+        read_graph(graph, people)
+    assert read_graph(graph, people, node_id="person").nodes["1"]["dept"] == "y"
+
+
+def test_ids_that_were_respelt_still_join(saved):
+    people = pd.DataFrame({"id": [1.0, "'@ann"], "age": [5, 6]})
+    assert dict(read_graph(saved("from,to\n1,@ann\n"), people).nodes(data="age")) == {
+        "1": 5,
+        "@ann": 6,
+    }
+
+
+def test_the_nodes_table_has_its_own_sheet_and_encoding(saved, tmp_path):
+    graph = saved("from,to\nZoë,b\n")
+    people = saved("id,age\nZoë,5\nb,6\n", "nodes.csv", "utf-16")
+    with pd.ExcelWriter(book := tmp_path / "t.xlsx") as writer:
+        pd.DataFrame().to_excel(writer, sheet_name="Empty")
+        FRAME.to_excel(writer, sheet_name="Calls")
+        pd.read_csv(people, encoding="utf-16").to_excel(writer, sheet_name="People", index=False)
+    for table, option, value in (people, "node_encoding", "utf-16"), (book, "node_sheet", 3):
+        with pytest.raises(InputError, match=f"{option}="):
+            read_graph(graph, table)
+        assert read_graph(graph, table, **{option: value}).nodes["Zoë"] == {"age": 5}

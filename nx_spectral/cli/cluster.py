@@ -35,16 +35,27 @@ def run(options: Namespace) -> str:
     import pyarrow
 
     from ..distributed import partition
+    from ..readers.ends import usual_ends
+    from ..readers.records import WEIGHT_NAMES, weight_name
+    from ..readers.source import Source, blaming
 
-    weight = None if options.unweighted else options.weight or "weight"
-    try:
-        edges = dd.read_parquet(options.file)
-        by_case = {str(name).lower(): name for name in edges.columns}
-        ends = {end: getattr(options, end) or by_case.get(end, end) for end in ("source", "target")}
-        with nullcontext() if options.scheduler == "local" else Client(options.scheduler):
-            found = partition(edges, options.k, weight=weight, seed=options.seed, **ends)
-    except (InputError, pyarrow.ArrowException) as error:
-        raise InputError(f"{options.file}: {error}") from None
+    with blaming(options.file):
+        try:
+            edges = dd.read_parquet(options.file)
+        except pyarrow.ArrowException as error:
+            raise InputError(str(error)) from None
+        names = [*edges.columns, str(edges.index.name)]
+        source, target = usual_ends(names) or ("source", "target")
+        source, target = options.source or source, options.target or target
+        file = Source(options.file, weight=False if options.unweighted else options.weight)
+        weight = weight_name(names, file, WEIGHT_NAMES)
+    with nullcontext() if options.scheduler == "local" else Client(options.scheduler):
+        try:
+            found = partition(
+                edges, options.k, source=source, target=target, weight=weight, seed=options.seed
+            )
+        except (InputError, pyarrow.ArrowException) as error:
+            raise InputError(f"{options.file}: {error}") from None
     if options.output:
         outputs.write_output(
             options, None, lambda: found.nodes.compute(scheduler="sync").set_index("node"), weight

@@ -19,7 +19,7 @@ from ..graph.prepared import PreparedGraph
 from ..graph.store import store_vectors
 from ..io.columns import as_text
 from . import outputs
-from .inputs import read_groups, read_input
+from .inputs import read_groups, read_input, reads_graph_file
 
 
 class Findings(NamedTuple):
@@ -36,7 +36,8 @@ def run(options: Namespace) -> str:
     writes_graph = options.output and outputs.format_of(options.output) in outputs.GRAPH_FORMATS
     reads_attributes = options.command == "score" or getattr(options, "compare", None)
     G = read_input(options, bool(writes_graph or reads_attributes))
-    weight = None if options.unweighted else "weight"
+    # A file's weights are simply not read, so its repeated rows still add up.
+    weight = None if options.unweighted and not reads_graph_file(options) else "weight"
     try:
         graph = nxs.prepare(G, weight=weight)
     except InputError as error:
@@ -54,10 +55,11 @@ def run(options: Namespace) -> str:
 
 def _partition(G: Any, graph: PreparedGraph, options: Namespace) -> Findings:
     names = "method", "objective", "refine", "imbalance", "effort", "rounding", "seed"
-    found = nxs.partition(graph, options.k, **{name: getattr(options, name) for name in names})
+    chosen = {name: getattr(options, name) for name in names}
+    found = nxs.partition(G, options.k, weight=graph._weight, store_as=None, **chosen)
     extras: dict[str, Any] = {}
     if options.compare:  # before storing, so that an earlier partition can be compared
-        extras["comparison"] = found.compare(labels_of(G, graph.nodes, options.compare))
+        extras["comparison"] = found.compare(options.compare)
     if options.bridges is not None:
         extras["bridges"] = found.bridges(options.bridges)
     found.store(G)

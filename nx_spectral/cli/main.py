@@ -1,6 +1,7 @@
 """Run a command, and turn any fault of its input into one line."""
 
 import os
+import re
 import sys
 import warnings
 from collections.abc import Sequence
@@ -8,6 +9,9 @@ from collections.abc import Sequence
 from .parser import build_parser
 
 INTERRUPTED = 130
+FILE_OPTION = re.compile(
+    r"(?<= )(source|target|weight|separator|decimal|encoding|sheet|format|node_[a-z]+)=(?=(')?)"
+)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -38,4 +42,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _complain(message: object) -> None:
-    print("nx-spectral:", *str(message).splitlines(), file=sys.stderr)
+    """In one line, and with the library's options spelt as the command's."""
+    text = str(message).replace("weight=None", "--unweighted")
+    text = text.replace("with header=", "with --header or --no-header")
+    text = FILE_OPTION.sub(
+        lambda found: f"--{found[1].replace('_', '-')}{' ' * bool(found[2])}", text
+    )
+    print("nx-spectral:", *text.splitlines(), file=sys.stderr)

@@ -1,6 +1,7 @@
 """What a command writes."""
 
 import os
+import warnings
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +12,7 @@ import networkx as nx
 from ..errors import InputError
 from ..graph.weights import Weight
 from ..io.files import COMPRESSORS, replacing
+from ..io.gexf_viz import has_own_colours
 from ..io.gexf_writer import write_gexf
 from ..progress import announce
 
@@ -35,8 +37,9 @@ def check_outputs(options: Namespace) -> None:
             raise InputError(f"{path}: the name must end in .{', .'.join(formats)}")
         if not Path(path).parent.is_dir():
             raise InputError(f"{path}: there is no folder {str(Path(path).parent)!r}")
-        existing = filter(os.path.exists, filter(None, inputs)) if os.path.exists(path) else ()
-        if not options.overwrite_input and any(os.path.samefile(path, other) for other in existing):
+        if not options.overwrite_input and any(
+            _is_part_of(path, other) for other in inputs if other
+        ):
             raise InputError(
                 f"{path}: is also an input; name another file, or add --overwrite-input"
             )
@@ -47,26 +50,39 @@ def check_outputs(options: Namespace) -> None:
             raise InputError("--plot needs Matplotlib: pip install matplotlib") from None
 
 
+def _is_part_of(output: str, source: str) -> bool:
+    """Whether `output` is the file `source`, or lies in that folder of Parquet files."""
+    places = filter(Path.exists, (Path(output), *Path(output).resolve().parents))
+    return os.path.exists(source) and any(place.samefile(source) for place in places)
+
+
 def write_output(options: Namespace, G: Any, table: Callable[[], Any], weight: Weight) -> None:
     """`table` gives the new columns. A NetworkX graph already has them on its nodes."""
     announce("Writing")
     kind = format_of(options.output)
     if kind == "gexf":
         write_gexf(G, options.output, layout=options.layout, restyle=options.restyle, weight=weight)
+        if (
+            options.command in ("partition", "score")
+            and not options.restyle
+            and has_own_colours(G._node.values())
+        ):
+            warnings.warn(
+                "the nodes keep their own colours; --restyle colours them by group", stacklevel=1
+            )
         return
     import pandas as pd
 
-    from ..io.other_writers import write_csv, write_graphml
+    from ..io.other_writers import write_csv, write_graphml, write_parquet
 
     with replacing(options.output) as file:
         if kind == "graphml":
             write_graphml(G, file)
-        elif kind == "parquet":
-            table().reset_index().to_parquet(file, index=False)
-        elif isinstance(G, nx.Graph):
-            write_csv(pd.DataFrame(list(G._node.values()), table().index, dtype=object), file)
-        else:
-            write_csv(table(), file)
+            return
+        rows = table()
+        if isinstance(G, nx.Graph):
+            rows = pd.DataFrame(list(G._node.values()), rows.index, dtype=object)
+        (write_parquet if kind == "parquet" else write_csv)(rows, file)
 
 
 def save_plot(path: str, paint: Callable[[Any], object], size: tuple[float, float]) -> None:

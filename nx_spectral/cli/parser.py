@@ -89,6 +89,8 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
         metavar="COLUMN",
         help="the column of ids in that table, or in a table of points",
     )
+    add("--node-sheet", help="the sheet that holds the table of nodes or groups")
+    add("--node-encoding", help="that table's encoding, if it is not the file's")
     add("--format", help="the file's format, where its name does not tell")
     add("--source", metavar="COLUMN")
     add("--target", metavar="COLUMN")

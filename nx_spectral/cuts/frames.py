@@ -43,7 +43,9 @@ def node_table(nodes: Sequence[Hashable], columns: dict[str, Any]) -> pd.DataFra
     return pd.DataFrame(columns, range(len(index))).infer_objects().set_axis(index)
 
 
-def bridges(graph: PreparedGraph, labels: Array, leaving: Array, count: int) -> pd.DataFrame:
+def bridges(
+    graph: PreparedGraph, names: Sequence[Hashable], labels: Array, leaving: Array, count: int
+) -> pd.DataFrame:
     W, places = graph._edges, np.argsort(-leaving, kind="stable")[:count]
     places = places[leaving[places] > 0]
 
@@ -56,7 +58,10 @@ def bridges(graph: PreparedGraph, labels: Array, leaving: Array, count: int) -> 
             .items()
         )
 
-    columns = {
+    columns: dict[str, Any] = (
+        {} if names is graph.nodes else {"name": [names[place] for place in places.tolist()]}
+    )
+    columns |= {
         "group": labels[places],
         "weight_out": leaving[places],
         "share_out": leaving[places] / graph._degree[places],

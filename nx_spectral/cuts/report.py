@@ -4,9 +4,12 @@ import html
 from collections.abc import Hashable, Sequence
 from typing import Any
 
+import networkx as nx
 import numpy as np
 
 from ..compute import Array
+from ..graph.prepared import PreparedGraph
+from .cost import leaving_weight
 
 NAMED_MEMBERS = 3
 # A longer table ends with a count of the groups that it leaves out.
@@ -14,21 +17,33 @@ MOST_ROWS = 30
 LONGEST_NAME = 60
 
 
-def group_names(nodes: Sequence[Hashable], labels: Array, strength: Array) -> list[str]:
-    """Each group's strongest members, as text."""
-    order = np.lexsort((-strength, labels))
-    sizes = np.bincount(labels)
-    return [
-        ", ".join(str(nodes[place]) for place in order[end - size : end][:NAMED_MEMBERS].tolist())
-        for size, end in zip(sizes, sizes.cumsum(), strict=True)
-    ]
+def node_names(G: object, nodes: Sequence[Hashable]) -> Sequence[Hashable]:
+    """The nodes' ``label`` or ``name``, if that tells most of them apart, and else `nodes`."""
+    for key in ("label", "name") if isinstance(G, nx.Graph) else ():
+        texts = [G._node.get(node, {}).get(key) for node in nodes]  # type: ignore[attr-defined]
+        known = {text for text in texts if isinstance(text, str) and text}
+        if 2 * len(known) > len(nodes) and not known <= set(map(str, nodes)):
+            pairs = zip(texts, nodes, strict=True)
+            return [text if isinstance(text, str) and text else node for text, node in pairs]
+    return nodes
+
+
+def strongest_members(graph: PreparedGraph, labels: Array) -> list[list[int]]:
+    """For each group, the few nodes with the most weight inside it. The label -1 is no group."""
+    inside = graph._degree - graph._loops - leaving_weight(graph._edges, labels)
+    order = np.lexsort((-inside, labels))
+    order = order[labels[order] >= 0]
+    groups = np.split(order, np.bincount(labels[order]).cumsum())[:-1]
+    return [group[:NAMED_MEMBERS].tolist() for group in groups]
 
 
 def _cells(columns: dict[str, Any]) -> list[list[str]]:
     """A header and the first rows."""
 
     def show(value: object) -> str:
-        text = f"{value:.3g}" if isinstance(value, float) else str(value)
+        text = str(value)
+        if isinstance(value, float):
+            text = f"{value:.0f}" if 999 < value < 1e9 else f"{value:.3g}"
         # A name must not break the row, or send commands to a terminal.
         text = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
         return text if len(text) <= LONGEST_NAME else text[: LONGEST_NAME - 3] + "..."

@@ -64,7 +64,7 @@ class Partition:
         self.k = len(order)
         self.array = self._labels.astype(np.int64)
         self.alternatives: list[Partition] = []
-        self._source = source  # the NetworkX graph, whose attributes `compare` reads
+        self._source = source  # the NetworkX graph, whose attributes give names and comparisons
 
     def _in_node_order(self, values: Array) -> Array:
         order = self._graph._stable_order
@@ -161,8 +161,11 @@ class Partition:
     @cached_property
     def names(self) -> list[str]:
         """A name for each group: the members with the most weight inside it."""
-        inside = self._graph._degree - self._graph._loops - self.scores._leaving
-        return report.group_names(self.nodes, self._labels, inside)
+        names = report.node_names(self._source, self.nodes)
+        return [
+            ", ".join(str(names[node]) for node in nodes)
+            for nodes in report.strongest_members(self._graph, self._labels)
+        ]
 
     @cached_property
     def _table(self) -> dict[str, Any]:
@@ -204,7 +207,8 @@ class Partition:
         """
         from .frames import bridges
 
-        return bridges(self._graph, self._labels, self.scores._leaving, check_count("n", n))
+        names = report.node_names(self._source, self.nodes)
+        return bridges(self._graph, names, self._labels, self.scores._leaving, check_count("n", n))
 
     def compare(self, attribute: Any) -> "Comparison":
         """Set the groups against a node attribute, or any labels that `cut_scores` takes.

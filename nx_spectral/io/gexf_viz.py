@@ -1,10 +1,11 @@
 """GEXF's viz elements, from the ``viz`` dict that NetworkX keeps them in."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from ..errors import InputError
+from ..viz import style
 from .columns import escape
 
 NODE_SHAPES = ("disc", "square", "triangle", "diamond")
@@ -80,6 +81,18 @@ def own_elements(viz: Any, elements: Elements, owner: object) -> dict[str, str]:
                     "mend or remove it"
                 ) from None
     return found
+
+
+def has_own_colours(records: Iterable[Mapping[Any, Any]]) -> bool:
+    """Whether nodes have colours other than those that an earlier export gave their groups."""
+    parts = {"color": lambda value: colour(value).replace(' a="1.0"', "")}
+    try:
+        own = [own_elements(data["viz"], parts, None) for data in records if "viz" in data]
+    except InputError:
+        return True
+    found = {viz["color"] for viz in own if viz}
+    found.discard(colour(style.NO_GROUP))
+    return found != {colour(style.group_colour(group)) for group in range(len(found))}
 
 
 def leftover(viz: Any, elements: Elements) -> Any:

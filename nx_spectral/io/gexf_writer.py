@@ -89,10 +89,14 @@ class _Document:
     """Reads the graph once to type its columns, and again as it is iterated for its text."""
 
     def __init__(self, G: nx.Graph, groups: Any, restyle: bool, weight: Weight) -> None:
-        self.G, self.restyle, self.weight = G, restyle, weight
+        self.G, self.weight = G, weight
         self.nodes = list(G)
         self.groups = style.group_numbers(G, self.nodes, groups)
         self.records = list(map(G._node.__getitem__, self.nodes))
+        # The viz elements in which ours come before the nodes' own.
+        self.ours_first = {"color", "size"} if restyle else set()
+        if not gexf_viz.has_own_colours(self.records):
+            self.ours_first.add("color")
         self.ids = np.array(distinct_names(self.nodes), object)
         self.node_table = AttributeTable("node", gexf_viz.NODE_ELEMENTS, RESERVED_FOR_NODES)
         for start in range(0, len(G), BATCH):
@@ -207,7 +211,7 @@ class _Document:
 
     def _with_own_viz(self, node: Any, record: Any, ours: dict[str, str]) -> Any:
         own = gexf_viz.own_elements(record.get("viz"), gexf_viz.NODE_ELEMENTS, node)
-        kept = {name: ours[name] for name in ("color", "size") if self.restyle and name in ours}
+        kept = {name: ours[name] for name in ours if name in self.ours_first}
         return (ours | own | kept).values()
 
     def _edge_lines(self) -> Iterator[str]:

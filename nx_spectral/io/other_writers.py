@@ -1,4 +1,4 @@
-"""CSV and GraphML, for the command."""
+"""CSV, Parquet and GraphML, for the command."""
 
 import re
 from collections.abc import Mapping
@@ -7,6 +7,7 @@ from typing import IO, Any
 import networkx as nx
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from ..graph.groups import is_blank
 from .columns import as_text, legal
@@ -27,6 +28,17 @@ def write_csv(table: pd.DataFrame, file: IO[bytes]) -> None:
         if not pd.api.types.is_numeric_dtype(dtype):
             table.isetitem(place, pd.Series(list(map(inert, table.iloc[:, place])), dtype=object))
     table.to_csv(file, index=False)
+
+
+def write_parquet(table: pd.DataFrame, file: IO[bytes]) -> None:
+    """A column of lists, dicts or mixed values becomes text."""
+    table = table.rename(columns={"node": "node_"}).reset_index()
+    for name in table.columns[table.dtypes == "object"]:
+        column = table[name].convert_dtypes(convert_integer=infer_dtype(table[name]) == "integer")
+        table[name] = (
+            column.map(as_text, na_action="ignore") if column.dtype == "object" else column
+        )
+    table.to_parquet(file, index=False)
 
 
 def write_graphml(G: nx.Graph, file: IO[bytes]) -> None:

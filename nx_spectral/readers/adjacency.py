@@ -29,9 +29,11 @@ def is_matrix(grid: Grid) -> bool:
         return True
     if not all(map(is_number, first)):
         return numeric and len(shared) == len(rows) > 1
-    square = len(rows) + 1 == min(len(first), SAMPLE_ROWS - top)
-    if not (rows and numeric and square and all(map(is_number, sides))):
+    extra_rows = len(rows) + 1 - min(len(first), SAMPLE_ROWS - top)
+    if not (rows and numeric and all(map(is_number, sides))):
         return False
+    if extra_rows:  # a wide one may have numbers for a header, or have lost a row
+        return len(first) > WIDEST_EDGE_LIST and -len(first) / 2 < extra_rows <= 1
     diagonal = "".join("".join(row[at : at + 1]) for at, row in enumerate([first, *rows]))
     if len(first) <= WIDEST_EDGE_LIST and not diagonal.strip("0.,"):
         raise InputError(
@@ -55,16 +57,26 @@ def read_adjacency(grid: Grid, file: Source) -> Network:
         first = ["", *first]  # R leaves out the corner
     columns = grid.columns(top + named, len(first))
     names = first[1:] if named else numbered(len(first))
+    # pandas, with index=False, names the columns but not the rows.
+    has_header, named_rows = named, named
+    if (
+        file.header is not False
+        and first[0]
+        and len(columns[0]) + named == len(first) + 1
+        and len(set(first)) == len(first)
+    ):
+        names, has_header, named_rows = first, True, False
+        columns = [column[0 if named else 1 :] for column in columns]
     if len(columns[0]) != len(names) or len(set(names)) < len(names) or not names:
         raise InputError(
             f"{grid.place(top)}: a matrix must be square, but this has {len(columns[0])} rows and "
             f"{len(set(names))} distinct columns; if it lists edges, say format='edgelist'"
         )
     table = Table(
-        dict(zip(names, columns[named:], strict=True)), lambda at: grid.place(top + named + at),
-        named, file.decimal, grid.separator,
+        dict(zip(names, columns[named_rows:], strict=True)),
+        lambda at: grid.place(top + has_header + at), has_header, file.decimal, grid.separator,
     )  # fmt: skip
-    nodes = list(map(str, columns[0].to_pylist())) if named else names
+    nodes = list(map(str, columns[0].to_pylist())) if named_rows else names
     unmatched = set(names)
     for at, node in enumerate(nodes):
         if node not in unmatched:

@@ -11,7 +11,7 @@ from ..errors import InputError
 from . import numbers
 from .columns import Table
 from .ends import end_columns, has_header, names_the_ends
-from .grid import Grid
+from .grid import SAMPLE_ROWS, Grid
 from .ids import number_nodes
 from .network import Network, Record
 from .records import WEIGHT_NAMES, set_aside, settle_direction, weight_name
@@ -69,7 +69,9 @@ def _weight_column(table: Table, others: list[str], file: Source) -> str | None:
             name
             for name in others
             if plain(name) not in ("id", "1", "key", "index")
-            and numbers.is_number(str(table.columns[name][0].as_py()))
+            and numbers.is_number(
+                str(next(filter(None, table.columns[name][:SAMPLE_ROWS].to_pylist()), ""))
+            )
         ]
         if numeric:
             file.warn(f"read without weights; if they are in {some(numeric)}, say so with weight=")

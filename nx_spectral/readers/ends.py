@@ -5,7 +5,7 @@ import re
 from ..errors import InputError
 from . import numbers
 from .columns import Table
-from .grid import Grid, Row
+from .grid import SAMPLE_ROWS, Grid, Row
 from .records import WEIGHT_NAMES, find_name
 from .source import Source, some
 from .tables import plain, words_above_numbers
@@ -20,9 +20,11 @@ END_NAMES = [
 AFFIXES = ("{}", "{}id", "{}node", "{}nodeid", "node{}", "vertex{}", "id{}", "{}name")
 # Names that would be ordinary nodes in a list without a header.
 WEAK_NAMES = re.compile(r"(node|vertex|id)?[12]|node[ab]|u|v")
+# A year or a date.
+TIME = re.compile(r"(\d\d?[-/.]\d\d?[-/.])?(1[6-9]|20)\d\d\b")
 
 
-def _usual_ends(names: Row) -> tuple[str, str] | None:
+def usual_ends(names: Row) -> tuple[str, str] | None:
     by_plain_name = {plain(name): name for name in reversed(names)}
     for affix in AFFIXES:
         for pair in END_NAMES:
@@ -37,19 +39,29 @@ def names_the_ends(file: Source, row: Row) -> bool:
     if given:
         return given <= set(map(plain, row))
     words = [cell for cell in row if not numbers.is_number(cell)]
-    return (
-        _usual_ends([word for word in words if not WEAK_NAMES.fullmatch(plain(word))]) is not None
-    )
+    return usual_ends([word for word in words if not WEAK_NAMES.fullmatch(plain(word))]) is not None
 
 
 def has_header(grid: Grid, file: Source, rows: list[Row]) -> bool | None:
     """A first row with a number, or with a node that comes again, is an edge."""
     first, later = rows[0], {cell for row in rows[1:] for cell in row[:2]}
-    if any(map(numbers.is_number, first)) or later.intersection(filter(None, first[:2])):
+    if first[:2] == ["0", "1"] and later and not any(map(numbers.is_number, later)):
+        return None  # as pandas names the columns of an array
+    if (
+        len(first) < 2
+        or any(map(numbers.is_number, first))
+        or later.intersection(filter(None, first[:2]))
+    ):
         return False
-    if _usual_ends(first) or file.source or file.target:
+    if usual_ends(first) or file.source or file.target:
         return None if str(file.source).isdigit() else True
     return False if grid.separator == " " and not words_above_numbers(rows) else None
+
+
+def _are_times(table: Table, names: tuple[str, str]) -> bool:
+    """From and To may also say how long a tie lasted."""
+    cells = [cell for name in names for cell in table.columns[name][:SAMPLE_ROWS].to_pylist()]
+    return plain(names[0]) == "from" and all(TIME.match(str(cell)) for cell in cells if cell)
 
 
 def end_columns(table: Table, file: Source) -> tuple[str, str]:
@@ -59,7 +71,9 @@ def end_columns(table: Table, file: Source) -> tuple[str, str]:
             f"{table.place(0)}: an edge needs two columns, but there is one; "
             "name the separator with separator=, or the format with format="
         )
-    ends = _usual_ends(names)
+    ends = usual_ends(names)
+    if ends and ends[0] not in names[:2] and _are_times(table, ends):
+        ends = None
     if not ends and (
         not table.has_header
         or all(plain(name) in WEIGHT_NAMES or name == file.weight for name in names[2:])

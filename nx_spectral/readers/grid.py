@@ -1,6 +1,7 @@
 """A table's cells before anything is known of them, from a workbook or a Parquet file."""
 
 import io
+import re
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -20,6 +21,8 @@ Row = list[str]
 # Enough rows to see past a title and tell a header from data.
 SAMPLE_ROWS = 100
 PANDAS_INDEX = "__index_level_0__"
+# Libraries that write workbooks do not compute formulas, which would then be read as blanks.
+BARE_FORMULA = re.compile(rb'<c r="(\w+)"(?: s="\d+")?><f>[^<]*</f><v(?: ?/>|></v>)')
 
 
 @dataclass
@@ -69,15 +72,15 @@ def parquet_grid(file: Source) -> Grid:
 
 
 def excel_grid(file: Source, usual_sheet: str) -> Grid:
-    sheets = {name: rows for name, rows in _sheets(file.data).items() if rows}
+    sheets = _sheets(file.data)
     if file.sheet is not None:
         by_number = {str(number): name for number, name in enumerate(sheets, 1)}
         wanted = file.sheet if file.sheet in sheets else by_number.get(str(file.sheet), file.sheet)
         names = [find_name(sheets, wanted, "sheet")]
     else:
         names = [name for name in sheets if name.casefold() == usual_sheet] or list(sheets)
-    if not names:
-        raise InputError("the workbook is empty")
+    if not (names := [name for name in names if sheets[name]]):
+        raise InputError("the sheet is empty")
     if len(names) > 1:
         raise InputError(f"the workbook has the sheets {some(names)}; choose one with sheet=")
     numbers, rows = zip(*sheets[names[0]], strict=True)
@@ -101,6 +104,11 @@ def _sheets(data: bytes) -> dict[str, list[tuple[int, Row]]]:
             for name in archive.namelist():
                 if name.endswith((".xml", ".rels")):
                     refuse_entities(archive.open(name))
+                if "/worksheets/" in name and (bare := BARE_FORMULA.search(archive.read(name))):
+                    raise InputError(
+                        f"cell {bare[1].decode()}: the formula was saved without its value; "
+                        "open the workbook in a spreadsheet program and save it"
+                    )
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         sheets = {}
         for sheet in book.worksheets:

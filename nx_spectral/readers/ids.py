@@ -21,14 +21,21 @@ def number_nodes(sources: Column, targets: Column) -> tuple[list[str], Array, Ar
         u, v = run_each(_whole_numbers, (sources, targets))
     names = None
     if u is None or v is None or max(u.max(), v.max()) > SPARSEST_IDS * len(u):
-        both = pa.chunked_array(sources.chunks + targets.chunks).dictionary_encode()
-        names = both.chunks[-1].dictionary
-        u, v = np.split(np.concatenate([chunk.indices for chunk in both.chunks]), 2)
+        names, u, v = _encode_text(sources, targets)
     place = np.full(int(max(u.max(), v.max())) + 1, -1, np.int32)
     codes = np.empty_like(place)
     codes = codes[: _renumber(u, v, place, codes)]
     ids = pa.array(codes).cast(pa.string()) if names is None else names.take(codes)
     return ids.to_numpy(zero_copy_only=False).tolist(), u, v
+
+
+def _encode_text(sources: Column, targets: Column) -> tuple[pa.Array, Array, Array]:
+    """The distinct ids, and each row's two codes. Hashing is slow, so each end has a thread."""
+    with own_threads():
+        u, v = run_each(lambda ids: ids.dictionary_encode().combine_chunks(), (sources, targets))
+    both = pa.concat_arrays([u.dictionary, v.dictionary]).dictionary_encode()
+    codes = both.indices.to_numpy()
+    return both.dictionary, codes[u.indices], codes[len(u.dictionary) :][v.indices]
 
 
 def _whole_numbers(ids: Column) -> Array | None:

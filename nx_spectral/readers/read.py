@@ -1,5 +1,6 @@
 """Read a graph from a file of any known format."""
 
+import os
 from typing import Any, Literal
 
 import networkx as nx
@@ -39,6 +40,8 @@ def read_graph(
     directed: bool | None = None,
     sheet: str | int | None = None,
     node_id: str | None = None,
+    node_sheet: str | int | None = None,
+    node_encoding: str | None = None,
 ) -> nx.Graph:
     """Read an edge table, an adjacency matrix, GEXF, GraphML, GML, Pajek, Matrix Market or METIS.
 
@@ -66,6 +69,8 @@ def read_graph(
         By default the graph is directed only if the file says so.
     sheet : str or int, optional
         A workbook's sheet, by name or counted from 1.
+    node_sheet, node_encoding : optional
+        The same for `nodes`. By default it has the graph's encoding.
 
     Examples
     --------
@@ -85,19 +90,27 @@ def read_graph(
     if nodes is not None:
         from .node_tables import join_nodes
 
-        join_nodes(G, nodes, node_id, file, add=not network.lists_all_nodes)
+        if isinstance(nodes, str | os.PathLike):
+            nodes = Source(
+                nodes, decimal=decimal, encoding=node_encoding or encoding, sheet=node_sheet
+            )
+        join_nodes(G, nodes, node_id, add=not network.lists_all_nodes)
     return G
 
 
-def read_snapshot(
-    path: FilePath, *, format: str | None = None, node_id: str | None = None, **options: Any
-) -> PreparedGraph:
-    """``prepare(read_graph(path, ...))``, without building the NetworkX graph.
-
-    `node_id` is unused; it is accepted so that both functions take the same options.
-    """
+def read_snapshot(path: FilePath, *, format: str | None = None, **options: Any) -> PreparedGraph:
+    """``prepare(read_graph(path, ...))``, without building the NetworkX graph."""
     with blaming(path):
         return _read(Source(path, **options), format).to_snapshot()
+
+
+def read_for_nodes(
+    path: FilePath, *, format: str | None = None, **options: Any
+) -> nx.Graph | PreparedGraph:
+    """A snapshot, unless that would lose attributes of the nodes."""
+    with blaming(path):
+        network = _read(Source(path, **options), format)
+        return network.to_networkx() if any(network.node_data or ()) else network.to_snapshot()
 
 
 def _read(file: Source, format: str | None) -> Network:

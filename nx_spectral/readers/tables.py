@@ -18,6 +18,8 @@ from .records import unused
 from .source import Source, blaming
 
 WORKBOOKS, PARQUET = (".xlsx", ".xlsm"), (".parquet", ".pq")
+# What a first column is called if it has no heading, as where pandas and R save row numbers.
+UNNAMED = "1"
 
 
 def read_table(

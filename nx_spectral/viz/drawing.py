@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..compute import Array
+from ..cuts import report
 from ..errors import InputError
 from ..graph.prepared import GraphLike, PreparedGraph, convert
 from ..graph.weights import Weight
@@ -69,7 +70,9 @@ def draw(
         rasterized=not few,
     )
     if numbers is not None:
-        _name_groups(ax, graph, points, numbers, labels)
+        leaders = [nodes[0] for nodes in report.strongest_members(graph, numbers)[:labels]]
+        names = report.node_names(G, graph.nodes)
+        _write_names(ax, [names[node] for node in leaders], points[leaders])
     ax.set_aspect("equal")
     ax.set_axis_off()
     return ax
@@ -92,15 +95,12 @@ def _draw_edges(
     ax.add_collection(lines)
 
 
-def _name_groups(
-    ax: "Axes", graph: PreparedGraph, points: Array, numbers: Array, count: int
-) -> None:
+def _write_names(ax: "Axes", names: list[Any], points: Array) -> None:
     from matplotlib.patheffects import withStroke
 
     halo = [withStroke(linewidth=3, foreground="white")]
-    for group in range(min(count, numbers.max() + 1)):
-        strongest = int(np.argmax(np.where(numbers == group, graph._degree, -1)))
+    for name, point in zip(names, points, strict=True):
         canvas.write(
-            ax, graph.nodes[strongest], tuple(points[strongest]), xytext=(0, 7),
-            textcoords="offset points", ha="center", fontsize=10, path_effects=halo,
+            ax, name, tuple(point), xytext=(0, 7), textcoords="offset points", ha="center",
+            fontsize=10, path_effects=halo,
         )  # fmt: skip
