@@ -6,7 +6,7 @@ import numpy as np
 
 from ..compute import Array
 from ..errors import ConvergenceError
-from ..graph.components import Components, split_components
+from ..graph.components import Components, split_components, streaming_order
 from ..graph.csr import Csr
 from ..multilevel.coarsen import contract
 from ..progress import announce
@@ -31,6 +31,8 @@ LOBPCG_STEPS = 200
 LAST_FILTER_PRODUCTS = 30_000
 # With more edges to a node than a planar graph can have, factors fill in: filter longer first.
 PLANAR_DENSITY = 3
+# From this size, the many products of an accurate solve repay numbering the nodes anew.
+RENUMBERED_NODES = 20_000
 
 
 def lowest_pairs(
@@ -54,6 +56,9 @@ def lowest_pairs(
         for nodes, part in split_components(W, components):
             wanted = min(count - known, len(nodes) - (not tau))
             if wanted:
+                if part.n >= RENUMBERED_NODES and not accuracy.single_precision:
+                    order = streaming_order(part)
+                    nodes, part = nodes[order], part.subgraph(order)
                 problem = Problem(part, mass[nodes], tau)
                 hops = int(components.hops[nodes].max())
                 found.append(_solve_connected(problem, wanted, hops, accuracy, rng))
@@ -83,7 +88,7 @@ def _merge(found: list[Pairs], parts: list[Array], count: int) -> Pairs:
     for owner, (pairs, nodes) in enumerate(zip(found, parts, strict=True)):
         columns = np.flatnonzero(owners == owner)
         if len(nodes) == len(vectors) and len(columns):
-            vectors[:, columns[0] : columns[-1] + 1] = pairs.vectors[:, : len(columns)]
+            vectors[nodes, columns[0] : columns[-1] + 1] = pairs.vectors[:, : len(columns)]
         elif len(columns):
             vectors[np.ix_(nodes, columns)] = pairs.vectors[:, : len(columns)]
     return Pairs(values[order], vectors, np.concatenate([p.residuals for p in found])[order])

@@ -9,6 +9,9 @@ from ..compute import Array
 from ..compute.jit import kernel
 from .csr import Csr
 
+# So many rows of a block stay in the first-level cache.
+TILE_NODES = 512
+
 
 @dataclass(frozen=True)
 class Components:
@@ -27,6 +30,18 @@ def find_components(W: Csr, groups: Array | None = None) -> Components:
     groups = np.zeros(W.n, np.int32) if groups is None else groups
     _breadth_first(W, groups, labels, hops, np.empty(W.n, np.int32))
     return Components(labels, np.bincount(labels), hops)
+
+
+def streaming_order(W: Csr) -> Array:
+    """An order in which products run fast.
+
+    Neighbours lie close, which saves cache misses, and rows of one length come in runs, whose
+    ends the processor can predict.
+    """
+    labels, queue = np.full(W.n, -1, np.int32), np.empty(W.n, np.int32)
+    _breadth_first(W, np.zeros(W.n, np.int32), labels, np.zeros(W.n, np.int32), queue)
+    tiles = np.arange(W.n) // TILE_NODES
+    return queue[np.argsort(tiles * W.n + W.counts()[queue], kind="stable")]
 
 
 def members(labels: Array, count: int = 0) -> list[Array]:
