@@ -32,12 +32,12 @@ def write_edge_list(path, weighted, prefix):
 def reading(settings):
     table = Table(
         "read_graph against nx.read_gexf; read_snapshot against pandas.read_csv",
-        "file", "edges", "ours (s)", "peer (s)", "speed-up",
+        "file", "edges", "ours (s)", "peer (s)", "ours over peer's",
     )  # fmt: skip
 
     def compare(name, edges, path, *readers):
         ours, theirs = (timed(partial(read, path))[0] for read in readers)
-        table.add(name, edges, ours, theirs, theirs / ours)
+        table.add(name, edges, ours, theirs, ours / theirs)
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "graph.gexf")

@@ -12,8 +12,9 @@ from . import blockmodel
 from .cost import Score
 from .task import Task
 
-# Cycles stop once one gains less than this share.
-WORTHWHILE_GAIN = 2e-3
+# Cycles stop once one gains less than this share. Under the block model, soft updates follow
+# and move more than such a cycle would.
+WORTHWHILE_GAIN, WORTHWHILE_LIKELIHOOD = 2e-3, 1e-2
 
 
 @dataclass(order=True)
@@ -35,11 +36,12 @@ def polish(
     best = judge(task, level, labels)
     if cycles is None:
         cycles = task.effort.cycles if task.effort else 1
+    worthwhile = WORTHWHILE_LIKELIHOOD if task.fits_block_model else WORTHWHILE_GAIN
     for _ in range(cycles):
         candidate = task.refiner(level, best.labels, rng).cycle(level, best.labels, regroup=regroup)
         before, best = best.score, min(best, judge(task, level, candidate))
         overload, value = best.score
-        if overload == before.overload and before.value - value <= WORTHWHILE_GAIN * abs(value):
+        if overload == before.overload and before.value - value <= worthwhile * abs(value):
             break
     return best.labels
 

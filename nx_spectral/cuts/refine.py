@@ -116,15 +116,13 @@ def inherit(labels: Array, clusters: Array) -> Array:
 def overlay(first: Array, second: Array) -> Array:
     """Labels that are equal where both `first` and `second` are."""
     pairs = first.astype(np.int64) * (int(second.max()) + 1) + second
-    return (np.unique(pairs, return_inverse=True)[1] if pairs.max() >= 2**31 else pairs).astype(
-        np.int32
-    )
+    if pairs.max() >= 2**31:
+        pairs = np.unique(pairs, return_inverse=True)[1]
+    return pairs.astype(np.int32)
 
 
 def sever(level: Level, labels: Array) -> Level:
     """The same nodes, with the edges between groups turned into leaks."""
     W = level.W
-    kept = labels[W.rows()] == labels[W.indices]
-    indptr = np.concatenate([[0], np.cumsum(kept)], dtype=np.int32)[W.indptr]
-    inner = Csr(indptr, W.indices[kept], W.weights[kept])
+    inner = W.keeping(labels.repeat(W.counts()) == labels.take(W.indices))
     return level._replace(W=inner, leak=np.maximum(level.outer - inner.row_sums(), 0))

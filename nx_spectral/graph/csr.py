@@ -81,6 +81,12 @@ class Csr(NamedTuple):
         _copy_rows(self, nodes.astype(np.int32), place, part, not equal)
         return part.trimmed()
 
+    def keeping(self, kept: Array) -> "Csr":
+        """With only the entries that a mask selects."""
+        part = with_room(self.n, len(self.indices))
+        _copy_entries(self, kept, part)
+        return part.trimmed()
+
     def block(self, start: int, stop: int) -> "Csr":
         """The graph among a run of nodes that have no edges to any others."""
         entries = slice(self.indptr[start], self.indptr[stop])
@@ -103,6 +109,16 @@ def _sum_rows(W: Csr, sums: Array) -> None:
         for entry in range(W.indptr[node], W.indptr[node + 1]):
             total += W.weights[entry]
         sums[node] = total
+
+
+@kernel
+def _copy_entries(W: Csr, kept: Array, part: Csr) -> None:
+    filled = 0
+    for row in range(len(W.indptr) - 1):
+        for entry in range(W.indptr[row], W.indptr[row + 1]):
+            part.indices[filled], part.weights[filled] = W.indices[entry], W.weights[entry]
+            filled += kept[entry]
+        part.indptr[row + 1] = filled
 
 
 @kernel

@@ -47,9 +47,7 @@ def _unweighted_shape(W: Csr, components: Components) -> Shape:
 
 def _without_negligible_edges(W: Csr) -> Csr:
     strength = W.row_sums()
-    kept = W.weights >= NEGLIGIBLE * np.minimum(strength[W.rows()], strength[W.indices])
-    indptr = np.r_[0, kept.cumsum()][W.indptr]
-    return Csr(indptr, W.indices[kept], W.weights[kept]).writable()
+    return W.keeping(W.weights >= NEGLIGIBLE * np.minimum(strength[W.rows()], strength[W.indices]))
 
 
 def _telling_degrees(W: Csr, among: Array) -> Array:
