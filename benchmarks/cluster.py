@@ -40,7 +40,7 @@ def write_edges(folder, n, degree):
 
 
 def on_cluster(folder, truth, workers, limit):
-    """Seconds, AMI, the largest worker's peak in MB, the products, and GB sent over loopback."""
+    """The cells of a row, from its seconds on. The client's process also holds the scheduler."""
     products, multiply = [], ShardedGraph.multiply
     ShardedGraph.multiply = lambda *args: products.append(1) or multiply(*args)
     options = {"host": "127.0.0.1", "threads_per_worker": 1, "dashboard_address": None}
@@ -48,23 +48,25 @@ def on_cluster(folder, truth, workers, limit):
         LocalCluster(n_workers=workers, memory_limit=limit, **options) as cluster,
         cluster.get_client() as client,
     ):
+        idle = memory(reset_peak=True)[0]
         before = psutil.net_io_counters(pernic=True)["lo"].bytes_sent
         seconds, found = timed(
             lambda: distributed.partition(dd.read_parquet(Path(folder, "parts")), K), 1
         )
         sent = psutil.net_io_counters(pernic=True)["lo"].bytes_sent - before
         peak = max(peak for _, peak in client.run(memory).values())
+        growth = memory()[1] - idle
     ShardedGraph.multiply = multiply
     nodes = found.nodes.compute()
     ami = agreement(truth[nodes["node"]], nodes["spectral_cluster"].to_numpy())
-    return seconds, ami, peak / 1e6, len(products), sent / 1e9
+    return seconds, ami, peak / 1e6, growth / 1e6, len(products), sent / 1e9
 
 
 def cluster(settings):
     table = Table(
         f"A planted graph in Parquet, k = {K}, reading included",
         "nodes", "edges", "table (MB)", "workers", "limit (MB)", "seconds", "AMI",
-        "worker's peak (MB)", "products", "sent (GB)",
+        "worker's peak (MB)", "client's growth (MB)", "products", "sent (GB)",
     )  # fmt: skip
     for n, degree, clusters in (
         (1_000_000, 40, [(1, 0), (2, 0), (4, 0)]),
@@ -76,15 +78,8 @@ def cluster(settings):
             seconds, found = timed(
                 lambda: nxs.partition(read_snapshot(Path(folder, "edges.parquet")), K), 1
             )
-            add(
-                "none",
-                "",
-                seconds,
-                agreement(truth[np.array(found.nodes, int)], found.array),
-                "",
-                "",
-                "",
-            )
+            ami = agreement(truth[np.array(found.nodes, int)], found.array)
+            add("none", "", seconds, ami, *[""] * 4)
             del found
             for workers, limit in clusters:
                 add(workers, limit // 10**6 or "", *on_cluster(folder, truth, workers, limit))
