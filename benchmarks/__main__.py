@@ -1,6 +1,7 @@
 """Run benchmarks, and print each as a Markdown table. Run nothing else meanwhile."""
 
 import argparse
+import multiprocessing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,6 +30,11 @@ class Settings:
         return not self.only or any(part in name for part in self.only)
 
 
+def run(name, settings):
+    speed.warm_up()
+    SUITES[name](settings)
+
+
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)}; by default all")
@@ -40,9 +46,14 @@ def main():
     arguments = parser.parse_args()
     if unknown := set(arguments.suites) - set(SUITES):
         parser.error(f"no such suite: {', '.join(unknown)}")
-    speed.warm_up()
+    settings = Settings(arguments.data, arguments.cap, arguments.only)
     for name in arguments.suites or SUITES:
-        SUITES[name](Settings(arguments.data, arguments.cap, arguments.only))
+        # Peers run in forks, which hang if an earlier suite has started OpenMP's threads.
+        process = multiprocessing.get_context("fork").Process(target=run, args=(name, settings))
+        process.start()
+        process.join()
+        if process.exitcode:
+            parser.exit(1, f"the suite {name} failed\n")
 
 
 if __name__ == "__main__":
