@@ -62,9 +62,9 @@ def build_shards(edges: dd.DataFrame, ids: Any, n: int, rows: int) -> list[Any]:
     )
     numbered = [dask.delayed(_entries)(part, ids) for part in edges.to_delayed()]
     entries = dd.from_delayed(numbered, meta, verify_meta=False)
-    by_row = entries.shuffle(
-        "row", ignore_index=True, npartitions=math.ceil(2 * rows / SHARD_ENTRIES)
-    )
+    # A step on a shard also passes over all nodes, which must not outweigh its entries.
+    count = math.ceil(2 * rows / max(SHARD_ENTRIES, n))
+    by_row = entries.shuffle("row", ignore_index=True, npartitions=count)
     return [dask.delayed(Shard.from_entries)(part, n) for part in by_row.to_delayed()]
 
 

@@ -18,6 +18,7 @@ from ..errors import EmptyGraphError, InputError
 from ..graph.components import Components
 from ..graph.csr import MOST_ENTRIES, Csr
 from ..graph.weights import check_total
+from ..multilevel.coarsen import THIN_EDGES
 from ..progress import announce
 from .loading import build_shards, census
 from .shard import Shard
@@ -26,6 +27,8 @@ from .shard import Shard
 ATTEMPTS = 4
 # Results that have a number for every node are fetched from this many shards at a time.
 BATCH = 16
+# The client holds a few edges of each node in one matrix.
+MOST_NODES = MOST_ENTRIES // THIN_EDGES
 
 
 @contextmanager
@@ -38,8 +41,8 @@ def sharded(client: Client, edges: dd.DataFrame) -> Iterator["ShardedGraph"]:
         ids, rows = held[0].result()
         if not rows:
             raise EmptyGraphError("the graph has no nodes")
-        if len(ids) > MOST_ENTRIES:
-            raise InputError(f"the graph has more than {MOST_ENTRIES} nodes")
+        if len(ids) > MOST_NODES:
+            raise InputError(f"the graph has more than {MOST_NODES:,} nodes")
         announce("Sharding the edges")
         held += client.compute(build_shards(edges, listed, len(ids), rows))
         yield ShardedGraph(client, held[1:], ids)
