@@ -151,6 +151,7 @@ def test_a_wide_table_of_numbers_is_never_taken_for_edges(saved):
     ("text", "message"),
     [
         ("0,1,2\na,b,6\nb,c,7\n", "header="),
+        ("Source,Type,Weight\na,Undirected,1\n", "target="),
         ("Person A,Person B,From,To\na,b,1999,2004\nb,c,2001,\n", "source="),
     ],
 )

@@ -74,10 +74,11 @@ def end_columns(table: Table, file: Source) -> tuple[str, str]:
     ends = usual_ends(names)
     if ends and ends[0] not in names[:2] and _are_times(table, ends):
         ends = None
-    if not ends and (
-        not table.has_header
-        or all(plain(name) in WEIGHT_NAMES or name == file.weight for name in names[2:])
-    ):
+    only_weights_follow = all(
+        plain(name) in WEIGHT_NAMES or name == file.weight for name in names[2:]
+    )
+    an_end_is_missing = plain(names[1]) in (*WEIGHT_NAMES, "type")
+    if not ends and (not table.has_header or (only_weights_follow and not an_end_is_missing)):
         ends = names[0], names[1]
     source, target = (
         usual if given is None else find_name(names, given, option)
