@@ -87,6 +87,8 @@ def test_colours_that_hide_the_groups_are_pointed_out(run, capsys):
     nxs.write_gexf(G, "a.gexf")
     assert main(["partition", "a.gexf", "-k", "2", "-o", "b.gexf"]) == 0
     assert "--restyle" in capsys.readouterr().err
+    run("partition a.gexf -k 2 -o b.gexf --restyle")
+    assert len({str(viz["color"]) for _, viz in nx.read_gexf("b.gexf").nodes(data="viz")}) == 2
 
 
 def test_the_column_of_groups_is_not_guessed(run):
@@ -135,6 +137,7 @@ def test_row_numbers_ids_and_results_are_not_coordinates(run):
     for name in "abc":
         labels = json.loads(run(f"partition {name}.csv --points -k 2 --json"))["labels"]
         assert list(labels.values()) == [0, 1] * 30
+    assert run("partition a.csv --points -k 2 --node-id 1").startswith("2 groups of 60 nodes")
     Path("a.csv").write_text("x;y\n1,5;1\nn/a;2\n2,5;3\n")
     assert "'n/a'" in run("partition a.csv --points -k 2", 1)
 

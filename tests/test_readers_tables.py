@@ -91,9 +91,10 @@ def test_repeats_with_other_attributes_stay_parallel(saved):
     assert list(G["a"]["b"].values()) == [{"year": "x"}, {"year": "y", "type": "undirected"}]
 
 
-def test_unused_numbers_are_pointed_out(saved):
+@pytest.mark.parametrize("blank_row", ["", "c,a,\n"])
+def test_unused_numbers_are_pointed_out(saved, blank_row):
     with pytest.warns(UserWarning, match="'calls'.*weight="):
-        assert read_graph(saved("from,to,calls\nc,a,\na,b,3\n"))["a"]["b"] == {"calls": 3}
+        assert read_graph(saved(f"from,to,calls\n{blank_row}a,b,3\n"))["a"]["b"] == {"calls": 3}
 
 
 def test_parquet_and_workbooks(tmp_path):

@@ -24,7 +24,8 @@ def graph_of(table: pd.DataFrame, options: Namespace) -> nx.Graph:
         if name not in table.columns:
             raise InputError(f"no column {name!r}; there are {list(table.columns)}")
     # pandas and R save the rows' names without a heading. Without a header, there is also a "2".
-    if len(table.columns) > 1 and not {"2", "index"} & set(table) and not options.columns:
+    names_rows = len(table.columns) > 1 and not {"2", "index"} & set(table)
+    if names_rows and not options.columns and options.node_id != UNNAMED:
         table = table.rename(columns={UNNAMED: "index"})
     ids = [name for usual in ID_NAMES for name in table if name.lower() == usual]
     if id_column := options.node_id or next((name for name in ids if table[name].is_unique), None):
