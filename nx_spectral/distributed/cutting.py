@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 
 from ..compute import Array
 from ..cuts import blockmodel
-from ..cuts.cost import QUOTIENT, Cost
+from ..cuts.cost import QUOTIENT, Cost, terms
 from ..cuts.divide import Divider
 from ..cuts.embedding import FOR_COMMUNITIES, unit_rows
 from ..cuts.objectives import COMMUNITY, EFFORTS
@@ -52,6 +54,15 @@ class _KnownTask(Task):
     @cached_property
     def components(self) -> Components:
         return self.known_components or super().components
+
+
+class _Measured(NamedTuple):
+    """Labels, with all that one pass over the shards tells of them."""
+
+    labels: Array
+    leaving: Array  # each node's weight to other groups
+    totals: Array  # the groups' cuts and volumes
+    score: float  # lower is better
 
 
 class Cutter:
@@ -102,24 +113,25 @@ class Cutter:
             clusters = self._clusters(np.zeros(self.graph.n, np.int32), k, goal)
             task = replace(self.task, level=self._coarse(clusters))
             labels = np.append(Divider(task, self.rng).divide(k).labels, np.int32(0))[clusters]
+            found = self._measure(labels)
         else:
-            labels = self._embed_and_round(k)
-        score = self._score(labels)
+            found = self._embed_and_round(k)
         for _ in range(MOST_CYCLES):
-            labels = self._polish(labels, k, goal)
-            before, score = score, self._score(labels)
-            if before - score <= WORTHWHILE_GAIN * abs(score):
+            before, found = found.score, self._measure(self._polish(found, k, goal))
+            if before - found.score <= WORTHWHILE_GAIN * abs(found.score):
                 break
-        return labels if geometric or k > blockmodel.MOST_SOFT_GROUPS else self._settle(labels)
+        return found.labels if geometric or k > blockmodel.MOST_SOFT_GROUPS else self._settle(found)
 
-    def _score(self, labels: Array) -> float:
-        """Lower is better."""
-        cuts, volumes = self._cuts_and_volumes(labels)
+    def _measure(self, labels: Array) -> _Measured:
+        leaving = self.graph.leaving(labels)
+        totals = np.array([np.bincount(labels, leaving), np.bincount(labels, self.mass)])
         if self.task.fits_block_model:
-            return -blockmodel.likelihood(cuts, volumes)
-        return float(np.sum(cuts / np.maximum(volumes, 1e-300)))
+            score = -blockmodel.likelihood(*totals)
+        else:
+            score = float(terms(self.task.cost(self.task.level), *totals).sum())
+        return _Measured(labels, leaving, totals, score)
 
-    def _embed_and_round(self, k: int) -> Array:
+    def _embed_and_round(self, k: int) -> _Measured:
         announce("Finding eigenvectors")
         problem = RemoteProblem(self.graph, self.active)
         pairs = solve_filtered(problem, k, FOR_COMMUNITIES, self.rng, FILTER_PRODUCTS)
@@ -131,10 +143,7 @@ class Cutter:
             labels[self.active] = by_kmeans(
                 points, np.ones(len(points)), k, self.rng, greedy=not attempt
             )
-        return min(candidates, key=self._score).copy()
-
-    def _cuts_and_volumes(self, labels: Array) -> tuple[Array, Array]:
-        return np.bincount(labels, self.graph.leaving(labels)), np.bincount(labels, self.mass)
+        return min(map(self._measure, candidates), key=attrgetter("score"))
 
     def _clusters(self, within: Array, k: int, goal: int) -> Array:
         """About `goal` clusters inside the groups. What is set aside gets the last number."""
@@ -154,9 +163,9 @@ class Cutter:
         level = Level.of(W, np.bincount(clusters, self.mass)[:count])
         return level._replace(size=np.bincount(clusters)[:count].astype(float))
 
-    def _polish(self, labels: Array, k: int, goal: int) -> Array:
+    def _polish(self, found: _Measured, k: int, goal: int) -> Array:
         """A V-cycle whose lower levels run on the client. Nodes on the boundaries stay single."""
-        share = self.graph.leaving(labels) / np.maximum(self.mass, 1e-300)
+        labels, share = found.labels, found.leaving / np.maximum(self.mass, 1e-300)
         order = np.argsort(-share, kind="stable")[: np.count_nonzero(share)]
         single = order[self.graph.counts[order].cumsum() <= BAND_ENTRIES]
         clusters = self._clusters(labels, k, goal) + np.int32(len(single))
@@ -166,10 +175,10 @@ class Cutter:
         coarse = polish(self.task, level, inherit(labels, clusters)[: level.n], self.rng)
         return np.append(coarse, np.int32(0))[clusters]
 
-    def _settle(self, labels: Array) -> Array:
+    def _settle(self, found: _Measured) -> Array:
         product = RemoteProduct(self.graph, np.ones(self.graph.n), np.float32)
-        unit = self.graph.mean_weight
-        totals = np.array(self._cuts_and_volumes(labels)) / unit
+        unit, labels = self.graph.mean_weight, found.labels
+        totals = found.totals / unit
         settled = blockmodel.propagate_beliefs(product, 1.0, self.mass / unit, totals, labels)
         labels[self.active] = keep_groups(labels[self.active], settled[self.active])
         return labels
