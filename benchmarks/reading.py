@@ -11,7 +11,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 import nx_spectral as nxs
-from nx_spectral.readers.read import read_graph, read_snapshot
+from nx_spectral.readers.read import read_for_nodes, read_graph
 
 from .files import social_graph
 from .measure import Table, timed
@@ -31,7 +31,7 @@ def write_edge_list(path, weighted, prefix):
 
 def reading(settings):
     table = Table(
-        "read_graph against nx.read_gexf; read_snapshot against pandas.read_csv",
+        "read_graph against nx.read_gexf; read_for_nodes against pandas.read_csv",
         "file", "edges", "ours (s)", "peer (s)", "ours over peer's",
     )  # fmt: skip
 
@@ -53,7 +53,7 @@ def reading(settings):
             ("CSV, names", False, "user"),
         ]:
             write_edge_list(path, weighted, prefix)
-            compare(name, ROWS, path, read_snapshot, pd.read_csv)
+            compare(name, ROWS, path, read_for_nodes, pd.read_csv)
 
 
 SUITES = [reading]

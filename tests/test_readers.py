@@ -12,7 +12,8 @@ from hypothesis import given
 
 import nx_spectral as nxs
 from nx_spectral.errors import InputError
-from nx_spectral.readers.read import read_graph, read_snapshot
+from nx_spectral.readers.read import _read, read_for_nodes, read_graph
+from nx_spectral.readers.source import Source
 
 from .helpers import ALL_KINDS, DATA, graphs, needs_data
 
@@ -78,7 +79,7 @@ def gexf(nodes, edges=""):
 
 
 def assert_snapshot_agrees(path, **options):
-    direct, G = read_snapshot(path, **options), read_graph(path, **options)
+    direct, G = _read(Source(path, **options), None).to_snapshot(), read_graph(path, **options)
     assert list(direct.nodes) == list(G)
     assert repr(direct) == repr(nxs.prepare(G))
     assert abs(nxs.adjacency(direct) - nxs.adjacency(G)).max() < 1e-12
@@ -193,7 +194,7 @@ def test_a_fault_is_one_line_in_little_memory(tmp_path, name, text, cause):
     assert "\n" not in str(caught.value)
     tracemalloc.start()
     with pytest.raises(InputError):
-        read_snapshot(path)
+        read_for_nodes(path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2e6

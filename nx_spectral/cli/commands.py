@@ -76,10 +76,16 @@ def _partition(G: Any, graph: PreparedGraph, options: Namespace) -> Findings:
             facts["bridges"] = extras["bridges"].reset_index().to_dict("records")
         return facts | {"labels": found.labels}
 
+    def text() -> str:
+        parts = [str(found)]
+        if options.compare:
+            parts.append(str(extras["comparison"]))
+        if options.bridges:
+            parts.append(extras["bridges"].to_string())
+        return "\n\n".join(parts)
+
     return Findings(
-        lambda: "\n\n".join(
-            getattr(part, "to_string", part.__str__)() for part in (found, *extras.values())
-        ),
+        text,
         facts,
         found.to_pandas,
         partial(_draw, G, graph, found.array, options),

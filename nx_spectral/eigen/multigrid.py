@@ -25,6 +25,8 @@ COARSEST_NODES = 120
 MOST_ELIMINATED_DEGREE = 3
 # A level of elimination pays for itself when it takes this share of the nodes.
 LEAST_ELIMINATED_SHARE = 0.3
+# By interlacing, elimination hides no eigenvalue that is under this share of the nodes' own.
+HIDES_NOTHING = 0.5
 # A level is visited twice, so it must be well under half the size of the one above.
 LEAST_SHRINK = 3.5
 # Clusters make the coarse graph too stiff, so its correction is stretched.
@@ -120,7 +122,7 @@ class Elimination(_Transfer):
     def lift(self, modes: Array, values: Array) -> Array:
         """Extend the coarse graph's eigenvectors: fᵢ = (the neighbours' mean) / (1 - λmᵢ/dᵢ)."""
         self.spread(self.out, ONE, modes)
-        self.out /= 1 - np.minimum(np.outer(self.inertia, values), 0.5)
+        self.out /= 1 - np.minimum(np.outer(self.inertia, values), HIDES_NOTHING)
         return self.out
 
 

@@ -4,11 +4,9 @@ import numpy as np
 
 from ..compute import Array
 from .lobpcg import lobpcg_steps, noise, search_width, solve_lobpcg
-from .multigrid import Elimination, Level, build_multigrid
+from .multigrid import HIDES_NOTHING, Elimination, Level, build_multigrid
 from .problem import Accuracy, Pairs, Problem
 
-# By interlacing, elimination hides no eigenvalue that is under this share of the nodes' own.
-HIDES_NOTHING = 0.5
 # The graph that is left after elimination is no truer to the whole than this.
 FOR_A_START = Accuracy(relative=0.02)
 

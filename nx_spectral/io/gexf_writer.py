@@ -95,7 +95,7 @@ class _Document:
         self.records = list(map(G._node.__getitem__, self.nodes))
         # The viz elements in which ours come before the nodes' own.
         self.ours_first = {"color", "size"} if restyle else set()
-        if not gexf_viz.has_own_colours(self.records):
+        if not (restyle or gexf_viz.has_own_colours(self.records)):
             self.ours_first.add("color")
         self.ids = np.array(distinct_names(self.nodes), object)
         self.node_table = AttributeTable("node", gexf_viz.NODE_ELEMENTS, RESERVED_FOR_NODES)

@@ -98,12 +98,6 @@ def read_graph(
     return G
 
 
-def read_snapshot(path: FilePath, *, format: str | None = None, **options: Any) -> PreparedGraph:
-    """``prepare(read_graph(path, ...))``, without building the NetworkX graph."""
-    with blaming(path):
-        return _read(Source(path, **options), format).to_snapshot()
-
-
 def read_for_nodes(
     path: FilePath, *, format: str | None = None, **options: Any
 ) -> nx.Graph | PreparedGraph:
