@@ -2,6 +2,7 @@
 
 import multiprocessing
 import random
+import shutil
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
@@ -16,7 +17,7 @@ from nx_spectral.compute.lanes import new_block
 from nx_spectral.eigen import blocks, product
 from nx_spectral.graph.csr import Csr
 
-from .helpers import run_python
+from .helpers import ROOT, run_python
 
 
 def groups_of(seed):
@@ -75,6 +76,36 @@ print(nxs.partition(G).array.tolist(), nxs.bisect(G, imbalance=0).array.tolist()
 assert ("numba" in sys.modules) == ({seconds} == 0)
 """
     assert run_python(script.format(seconds=1000)) == run_python(script.format(seconds=0))
+
+
+def test_the_cache_follows_a_helper_in_another_file_and_survives_damage(tmp_path):
+    package = tmp_path / "nx_spectral"
+    shutil.copytree(ROOT / "nx_spectral", package, ignore=shutil.ignore_patterns("__pycache__"))
+    helper = "from .compute.jit import helper\n@helper\ndef answer():\n    return {}\n"
+    (package / "outer.py").write_text(
+        "from .compute.jit import kernel\nfrom .inner import answer\n"
+        "@kernel\ndef ask():\n    return answer()\n"
+    )
+    script = f"""
+import sys
+sys.path.insert(0, {str(tmp_path)!r})
+from nx_spectral.outer import ask, kernel
+kernel.interpreter_seconds_left = 0
+print(ask(), len(ask.compiled.stats.cache_hits))
+"""
+
+    def answer_and_hits(answer):
+        (package / "inner.py").write_text(helper.format(answer))
+        return run_python(script, NUMBA_CACHE_DIR=str(tmp_path / "cache")).split()
+
+    assert [answer_and_hits(answer) for answer in (1, 1, 22)] == [
+        ["1", "0"],
+        ["1", "1"],
+        ["22", "0"],
+    ]
+    for index in tmp_path.rglob("*.nbi"):
+        index.write_bytes(b"")
+    assert answer_and_hits(22) == ["22", "0"]
 
 
 def test_neither_hash_seed_nor_thread_count_changes_a_result():

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numba
@@ -9,6 +10,7 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from . import lanes_llvm  # noqa: F401  (teaches Numba the functions of `lanes`)
+from .cache import PackageCache
 
 # Without checks for division by zero, and without a C entry point, which nothing calls.
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
@@ -21,10 +23,10 @@ def register_helper(body: Callable[..., Any]) -> None:
 
 def compile_kernel(body: Callable[..., Any]) -> Any:
     """Machine code is kept beside the source or, if that is read-only, in the user's cache."""
-    try:
-        return numba.njit(cache=True, nogil=True, **OPTIONS)(body)
-    except RuntimeError:  # there is no folder to write to
-        return numba.njit(nogil=True, **OPTIONS)(body)
+    dispatcher: Any = numba.njit(nogil=True, **OPTIONS)(body)
+    with suppress(RuntimeError):  # there is no folder to write to
+        dispatcher._cache = PackageCache(body)
+    return dispatcher
 
 
 class _Notice(event.Listener):
