@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import nx_spectral as nxs
-from nx_spectral.compute.jit import kernel
+from nx_spectral.runtime.jit import kernel
 
 settings.register_profile(
     "quick",

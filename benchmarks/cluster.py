@@ -14,7 +14,7 @@ from scipy import sparse
 import nx_spectral as nxs
 from nx_spectral import distributed
 from nx_spectral.distributed.sharded import ShardedGraph
-from nx_spectral.readers.read import read_for_nodes
+from nx_spectral.io.read import read_for_nodes
 
 from . import graphs
 from .measure import Table, memory, timed

@@ -11,7 +11,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 import nx_spectral as nxs
-from nx_spectral.readers.read import read_for_nodes, read_graph
+from nx_spectral.io.read import read_for_nodes, read_graph
 
 from .files import social_graph
 from .measure import Table, timed

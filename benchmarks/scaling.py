@@ -12,10 +12,10 @@ import numpy as np
 from scipy import sparse
 
 import nx_spectral as nxs
-from nx_spectral.compute.lanes import new_block
-from nx_spectral.compute.threads import own_threads, run_each, thread_count
 from nx_spectral.eigen.product import BlockProduct
 from nx_spectral.graph.csr import Csr
+from nx_spectral.runtime.lanes import new_block
+from nx_spectral.runtime.threads import own_threads, run_each, thread_count
 
 from . import graphs
 from .measure import Table, memory, timed

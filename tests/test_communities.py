@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import adjusted_mutual_info_score as ami
 
 import nx_spectral as nxs
-from nx_spectral.cuts import refine
+from nx_spectral.cuts.refinement import vcycle as refine
 
 from .helpers import bridged, needs_data, planted, public_graph
 

@@ -13,9 +13,9 @@ from scipy import sparse
 from threadpoolctl import threadpool_info
 
 import nx_spectral as nxs
-from nx_spectral.compute.lanes import new_block
 from nx_spectral.eigen import blocks, product
 from nx_spectral.graph.csr import Csr
+from nx_spectral.runtime.lanes import new_block
 
 from .helpers import ROOT, run_python
 
@@ -67,7 +67,7 @@ print(*nxs.spectrum(nx.hypercube_graph(10), 3, normalized=False).values[1:])
 def test_small_graphs_need_no_compiler_and_get_the_same_answer():
     script = """
 import sys, networkx as nx, nx_spectral as nxs
-from nx_spectral.compute.jit import kernel
+from nx_spectral.runtime.jit import kernel
 kernel.interpreter_seconds_left = {seconds}
 G = nx.les_miserables_graph()
 for objective in "community", "normalized_cut", "modularity", "conductance", "cut":
@@ -81,9 +81,9 @@ assert ("numba" in sys.modules) == ({seconds} == 0)
 def test_the_cache_follows_a_helper_in_another_file_and_survives_damage(tmp_path):
     package = tmp_path / "nx_spectral"
     shutil.copytree(ROOT / "nx_spectral", package, ignore=shutil.ignore_patterns("__pycache__"))
-    helper = "from .compute.jit import helper\n@helper\ndef answer():\n    return {}\n"
+    helper = "from .runtime.jit import helper\n@helper\ndef answer():\n    return {}\n"
     (package / "outer.py").write_text(
-        "from .compute.jit import kernel\nfrom .inner import answer\n"
+        "from .runtime.jit import kernel\nfrom .inner import answer\n"
         "@kernel\ndef ask():\n    return answer()\n"
     )
     script = f"""

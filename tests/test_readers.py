@@ -12,8 +12,8 @@ from hypothesis import given
 
 import nx_spectral as nxs
 from nx_spectral.errors import InputError
-from nx_spectral.readers.read import _read, read_for_nodes, read_graph
-from nx_spectral.readers.source import Source
+from nx_spectral.io.read import _read, read_for_nodes, read_graph
+from nx_spectral.io.source import Source
 
 from .helpers import ALL_KINDS, DATA, graphs, needs_data
 

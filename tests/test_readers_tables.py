@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from nx_spectral.errors import InputError
-from nx_spectral.readers.read import read_graph
-from nx_spectral.readers.tables import read_table
+from nx_spectral.io.read import read_graph
+from nx_spectral.io.tables.table import read_table
 
 EDGES = [("007", "7", 1.5), ("7", "NA", 2.0)]
 FRAME = pd.DataFrame(EDGES, columns=["Source", "Target", "Weight"])

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import nx_spectral as nxs
-from nx_spectral.cuts import divide
+from nx_spectral.cuts.drivers import divide
 from nx_spectral.cuts.objectives import EFFORTS
 
 from .helpers import all_partitions, glued_graphs, graphs

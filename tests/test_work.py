@@ -6,8 +6,9 @@ import networkx as nx
 import pytest
 
 import nx_spectral as nxs
-from nx_spectral.cuts import embedding
-from nx_spectral.eigen import lobpcg, nested, product, solve
+from nx_spectral.cuts.initial import embedding
+from nx_spectral.eigen import product, solve
+from nx_spectral.eigen.solvers import lobpcg, nested
 
 from .helpers import planted
 

@@ -6,13 +6,13 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from ..compute import Array
-from ..compute.threads import own_threads
+from ..eigen.pairs import eigenpairs, node_mass
 from ..eigen.problem import Accuracy
-from ..eigen.spectrum import eigenpairs, node_mass
 from ..graph.components import find_components, split_components
 from ..graph.csr import Csr
 from ..graph.prepared import PreparedGraph, undirected
+from ..runtime.arrays import Array
+from ..runtime.threads import own_threads
 from .arcs import signed_arcs
 
 METHODS = "tracemin", "tracemin_pcg", "tracemin_lu", "lanczos", "lobpcg"

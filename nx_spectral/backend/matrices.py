@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 from scipy import sparse
 
-from ..graph.matrices import scale_both_sides
+from ..api.matrices import scale_both_sides
 from .arcs import signed_arcs
 
 

@@ -7,7 +7,7 @@ import networkx as nx
 import numpy as np
 from networkx.algorithms.community.quality import NotAPartition
 
-from ..compute import Array
+from ..runtime.arrays import Array
 from .arcs import signed_arcs
 
 

@@ -35,9 +35,9 @@ def run(options: Namespace) -> str:
     import pyarrow
 
     from ..distributed import partition
-    from ..readers.ends import usual_ends
-    from ..readers.records import WEIGHT_NAMES, weight_name
-    from ..readers.source import Source, blaming
+    from ..io.records import WEIGHT_NAMES, weight_name
+    from ..io.source import Source, blaming
+    from ..io.tables.ends import usual_ends
 
     with blaming(options.file):
         try:

@@ -10,14 +10,14 @@ import networkx as nx
 
 import nx_spectral as nxs
 
-from ..compute import Array
-from ..cuts import report
-from ..cuts.scores import CutScores
+from ..api import report
+from ..api.scores import CutScores
+from ..api.store import store_vectors
 from ..errors import InputError
 from ..graph.groups import labels_of
 from ..graph.prepared import PreparedGraph
-from ..graph.store import store_vectors
 from ..io.columns import as_text
+from ..runtime.arrays import Array
 from . import outputs
 from .inputs import read_groups, read_input, reads_graph_file
 
@@ -56,7 +56,7 @@ def run(options: Namespace) -> str:
 def _partition(G: Any, graph: PreparedGraph, options: Namespace) -> Findings:
     names = "method", "objective", "refine", "imbalance", "effort", "rounding", "seed"
     chosen = {name: getattr(options, name) for name in names}
-    found = nxs.partition(G, options.k, weight=graph._weight, store_as=None, **chosen)
+    found = nxs.partition(G, options.k, weight=graph.weight, store_as=None, **chosen)
     extras: dict[str, Any] = {}
     if options.compare:  # before storing, so that an earlier partition can be compared
         extras["comparison"] = found.compare(options.compare)
@@ -95,7 +95,7 @@ def _partition(G: Any, graph: PreparedGraph, options: Namespace) -> Findings:
 def _score(G: nx.Graph, graph: PreparedGraph, options: Namespace) -> Findings:
     groups = labels_of(G, graph.nodes, read_groups(options, graph.nodes))
     scores = nxs.cut_scores(
-        G, dict(zip(graph.nodes, groups, strict=True)), weight=graph._weight, store_as="spectral"
+        G, dict(zip(graph.nodes, groups, strict=True)), weight=graph.weight, store_as="spectral"
     )
     return Findings(
         partial(score_text, scores),
@@ -110,7 +110,7 @@ def _embed(G: Any, graph: PreparedGraph, options: Namespace) -> Findings:
     table = _store_vectors(G, graph, "embedding", coordinates)
 
     def text() -> str:
-        from ..io.other_writers import write_csv
+        from ..io.tables.writers import write_csv
 
         if options.output:
             return f"{len(graph)} nodes in {options.dim} dimensions"
@@ -168,10 +168,10 @@ def _store_vectors(G: Any, graph: PreparedGraph, name: str, vectors: Array) -> C
 
 
 def _node_table(graph: PreparedGraph, columns: dict[str, Any]) -> Any:
-    from ..cuts.frames import node_table
+    from ..api.frames import node_table
 
     return node_table(graph.nodes, columns)
 
 
 def _draw(G: Any, graph: PreparedGraph, groups: Array | None, options: Namespace, ax: Any) -> None:
-    nxs.draw(G, ax, groups=groups, weight=graph._weight, seed=options.seed)
+    nxs.draw(G, ax, groups=groups, weight=graph.weight, seed=options.seed)

@@ -8,7 +8,7 @@ import networkx as nx
 
 from ..errors import InputError
 from ..graph.prepared import PreparedGraph
-from ..progress import announce
+from ..runtime.progress import announce
 from .parser import EXAMPLES
 
 TABLE_OPTIONS = "separator", "decimal", "encoding", "sheet", "header"
@@ -30,7 +30,7 @@ def read_input(options: Namespace, needs_graph: bool) -> nx.Graph | PreparedGrap
         return getattr(nx, EXAMPLES[options.file])()
     if options.points:
         return _read_points(options)
-    from ..readers.read import read_for_nodes, read_graph
+    from ..io.read import read_for_nodes, read_graph
 
     given = _given(options, *GRAPH_OPTIONS)
     if options.unweighted:
@@ -45,9 +45,9 @@ def read_groups(options: Namespace, nodes: Any) -> Any:
     is_table = options.groups.lower().endswith((".csv", ".tsv", ".xlsx", ".parquet"))
     if not (is_table or os.path.isfile(options.groups)):
         return options.groups
-    from ..readers.node_tables import read_node_table
-    from ..readers.source import Source, some
-    from ..readers.tables import UNNAMED, plain
+    from ..io.source import Source, some
+    from ..io.tables.node_tables import read_node_table
+    from ..io.tables.table import UNNAMED, plain
 
     encoding = options.node_encoding or options.encoding
     file = Source(options.groups, encoding=encoding, sheet=options.node_sheet)
@@ -68,8 +68,8 @@ def _given(options: Namespace, *names: str) -> dict[str, Any]:
 
 
 def _read_points(options: Namespace) -> nx.Graph:
-    from ..readers.source import blaming
-    from ..readers.tables import read_table
+    from ..io.source import blaming
+    from ..io.tables.table import read_table
     from .point_files import graph_of
 
     table = read_table(options.file, **_given(options, *TABLE_OPTIONS))

@@ -20,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Imported late, so that --help is instant and Ctrl-C is caught from the start.
         from networkx import NetworkXException
 
-        from ..progress import showing
+        from ..runtime.progress import showing
         from . import cluster, commands
 
         try:

@@ -12,9 +12,9 @@ import networkx as nx
 from ..errors import InputError
 from ..graph.weights import Weight
 from ..io.files import COMPRESSORS, replacing
-from ..io.gexf_viz import has_own_colours
-from ..io.gexf_writer import write_gexf
-from ..progress import announce
+from ..io.gexf.viz import has_own_colours
+from ..io.gexf.writer import write_gexf
+from ..runtime.progress import announce
 
 GRAPH_FORMATS, PICTURE_FORMATS = ("gexf", "graphml"), ("png", "svg", "pdf")
 
@@ -73,7 +73,8 @@ def write_output(options: Namespace, G: Any, table: Callable[[], Any], weight: W
         return
     import pandas as pd
 
-    from ..io.other_writers import write_csv, write_graphml, write_parquet
+    from ..io.graphml import write_graphml
+    from ..io.tables.writers import write_csv, write_parquet
 
     with replacing(options.output) as file:
         if kind == "graphml":

@@ -8,8 +8,8 @@ import networkx as nx
 import pandas as pd
 
 from ..errors import InputError
+from ..io.tables.table import UNNAMED
 from ..points.graph import graph_from_points
-from ..readers.tables import UNNAMED
 
 ID_NAMES = "id", "name", "node", "index"
 # Numbers under these headings name a point or its class, or are results of ours.

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..compute import Array
-from ..compute.jit import helper, kernel
 from ..graph.csr import Csr
 from ..multilevel.level import Level
+from ..runtime.arrays import Array
+from ..runtime.jit import helper, kernel
 
 # cut/mass: the normalized and ratio cuts.
 QUOTIENT = 0

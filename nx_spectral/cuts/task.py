@@ -6,14 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..compute import Array
 from ..graph.components import Components, find_components
 from ..graph.shape import Shape, shape_of
 from ..multilevel.level import Level
-from . import blockmodel
+from ..runtime.arrays import Array
 from .cost import NO_LIMITS, PENALISED, QUOTIENT, Cost, Score, cuts_and_volumes, score
-from .objectives import COMMUNITY, MODULARITY, Effort, Objective
-from .refine import Refiner
+from .objectives import COMMUNITY, MODULARITY, Effort, Objective, blockmodel
+from .refinement.vcycle import Refiner
 
 
 @dataclass(frozen=True)

@@ -7,26 +7,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..compute import Array
-from ..cuts import blockmodel
 from ..cuts.cost import QUOTIENT, Cost, terms
-from ..cuts.divide import Divider
-from ..cuts.embedding import FOR_COMMUNITIES, unit_rows
-from ..cuts.objectives import COMMUNITY, EFFORTS
-from ..cuts.pieces import place_whole_components, plan_components
-from ..cuts.polish import WORTHWHILE_GAIN, keep_groups, polish
-from ..cuts.refine import Refiner, inherit
-from ..cuts.rounding import by_kmeans
+from ..cuts.drivers.components import place_whole_components, plan_components
+from ..cuts.drivers.divide import Divider
+from ..cuts.initial.embedding import FOR_COMMUNITIES, unit_rows
+from ..cuts.initial.rounding import by_kmeans
+from ..cuts.objectives import COMMUNITY, EFFORTS, blockmodel
+from ..cuts.refinement.recombination import WORTHWHILE_GAIN, keep_groups, polish
+from ..cuts.refinement.vcycle import Refiner
 from ..cuts.task import Task
-from ..eigen.filtered import solve_filtered
 from ..eigen.solve import FILTER_PRODUCTS
+from ..eigen.solvers.filtered import solve_filtered
 from ..errors import ConvergenceError
 from ..graph.components import Components
 from ..graph.csr import Csr
 from ..graph.shape import EVEN_DEGREES, VERY_EVEN_DEGREES, Shape
-from ..multilevel.coarsen import renumber
+from ..multilevel.coarsen import inherit, renumber
 from ..multilevel.level import Level
-from ..progress import announce
+from ..runtime.arrays import Array
+from ..runtime.progress import announce
 from .operator import RemoteProblem, RemoteProduct
 from .sharded import ShardedGraph
 

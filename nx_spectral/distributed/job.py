@@ -8,10 +8,10 @@ import dask.dataframe as dd
 import pandas as pd
 from distributed import Client, LocalCluster, get_client
 
-from ..compute.threads import own_threads
-from ..cuts.scores import CutScores, node_columns, number_by_size, scores_from_totals
+from ..api.scores import CutScores, node_columns, number_by_size, scores_from_totals
 from ..options import Seed, check_count, generator
-from ..progress import showing
+from ..runtime.progress import showing
+from ..runtime.threads import own_threads
 from .cutting import Cutter
 from .loading import select_columns
 from .sharded import sharded

@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..compute import Array
-from ..compute.lanes import block_width
-from ..cuts.embedding import REGULARISATION
+from ..cuts.initial.embedding import REGULARISATION
 from ..eigen.problem import Operator, Problem
 from ..eigen.product import BlockProduct
 from ..graph.csr import Csr
+from ..runtime.arrays import Array
+from ..runtime.lanes import block_width
 from .sharded import ShardedGraph
 
 # For eigenvectors, weights level off at this many times their mean. A heavy edge would trap a

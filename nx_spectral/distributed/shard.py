@@ -8,12 +8,12 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from ..compute import Array
-from ..compute.lanes import new_block
 from ..cuts.cost import leaving_weight
 from ..eigen.product import BlockProduct
 from ..graph.csr import Csr
 from ..multilevel.coarsen import contract, thin_out
+from ..runtime.arrays import Array
+from ..runtime.lanes import new_block
 
 
 @dataclass

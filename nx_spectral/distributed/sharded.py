@@ -12,14 +12,14 @@ from distributed import Client, Future
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from ..compute import Array
-from ..compute.lanes import new_block
 from ..errors import EmptyGraphError, InputError
 from ..graph.components import Components
 from ..graph.csr import MOST_ENTRIES, Csr
 from ..graph.weights import check_total
 from ..multilevel.coarsen import THIN_EDGES
-from ..progress import announce
+from ..runtime.arrays import Array
+from ..runtime.lanes import new_block
+from ..runtime.progress import announce
 from .loading import build_shards, census
 from .shard import Shard
 

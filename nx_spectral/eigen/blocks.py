@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from ..compute import Array
-from ..compute.jit import helper, kernel
-from ..compute.lanes import lane_count, load, store, zero
-from ..compute.threads import run_spans
+from ..runtime.arrays import Array
+from ..runtime.jit import helper, kernel
+from ..runtime.lanes import lane_count, load, store, zero
+from ..runtime.threads import run_spans
 
 WIDEST_FOR_KERNELS = 48
 # A span of this many bytes is worth handing to a thread.

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..compute import Array
-from ..compute.jit import kernel
 from ..graph.csr import Csr
+from ..runtime.arrays import Array
+from ..runtime.jit import kernel
 from .product import BlockProduct
 
 # Residuals stop falling at up to this many roundings of the matrix's norm.

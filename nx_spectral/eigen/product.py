@@ -5,11 +5,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..compute import Array
-from ..compute.jit import kernel
-from ..compute.lanes import lane_count, load, prefetch, store, zero
-from ..compute.threads import run_spans
 from ..graph.csr import Csr
+from ..runtime.arrays import Array
+from ..runtime.jit import kernel
+from ..runtime.lanes import lane_count, load, prefetch, store, zero
+from ..runtime.threads import run_spans
 
 # Entries between asking for a row of the block and using it: enough to hide a cache miss.
 PREFETCH_DISTANCE = 128

@@ -4,19 +4,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..compute import Array
 from ..errors import ConvergenceError
 from ..graph.components import Components, split_components, streaming_order
 from ..graph.csr import Csr
 from ..multilevel.coarsen import contract
-from ..progress import announce
+from ..runtime.arrays import Array
+from ..runtime.progress import announce
 from . import tiny
-from .dense import MOST_JACOBI_NODES, solve_dense
-from .factorised import solve_factorised
-from .filtered import solve_filtered
-from .lobpcg import noise
-from .nested import solve_by_multigrid
 from .problem import Accuracy, Pairs, Problem
+from .solvers.dense import MOST_JACOBI_NODES, solve_dense
+from .solvers.factorised import solve_factorised
+from .solvers.filtered import solve_filtered
+from .solvers.lobpcg import noise
+from .solvers.nested import solve_by_multigrid
 
 # LAPACK is the fastest up to this size, and when over a sixth of the pairs are wanted.
 DENSE_NODES = 300

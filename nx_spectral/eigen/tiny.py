@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.sparse import csgraph
 
-from ..compute import Array
-from .dense import TINY_VALUE
+from ..runtime.arrays import Array
 from .problem import Pairs, Problem
+from .solvers.dense import TINY_VALUE
 
 # Under this, the solvers cannot tell one eigenvector from the next.
 UNRESOLVED_VALUE = 1e-13

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..compute import Array
-from ..compute.jit import kernel
+from ..runtime.arrays import Array
+from ..runtime.jit import kernel
 from .csr import Csr
 
 # So many rows of a block stay in the first-level cache.

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..compute import Array
-from ..compute.jit import kernel
+from ..runtime.arrays import Array
+from ..runtime.jit import kernel
 
 # Indices are 32 bits wide, which halves their share of the memory traffic.
 MOST_ENTRIES = 2**31 - 1

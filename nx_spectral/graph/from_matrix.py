@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..compute import Array
-from ..compute.jit import kernel
 from ..errors import InputError, InputTypeError
+from ..runtime.arrays import Array
+from ..runtime.jit import kernel
 from .csr import MOST_ENTRIES, Csr
 from .weights import Weight, as_floats, check_weights
 

@@ -10,8 +10,8 @@ import networkx as nx
 import numpy as np
 from scipy import sparse
 
-from ..compute import Array
 from ..errors import InputTypeError
+from ..runtime.arrays import Array
 from .weights import Weight, as_floats, check_weight_key
 
 # Integer nodes are looked up in an array if it is at most this many times as long as their list.

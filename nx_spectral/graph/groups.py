@@ -6,8 +6,8 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from ..compute import Array
 from ..errors import InputError, InputTypeError
+from ..runtime.arrays import Array
 
 
 def read_groups(G: object, nodes: Sequence[Any], groups: Any) -> tuple[Array, list[Hashable]]:

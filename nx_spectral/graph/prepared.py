@@ -10,9 +10,9 @@ import networkx as nx
 import numpy as np
 from scipy import sparse
 
-from ..compute import Array
 from ..errors import EmptyGraphError, InputError, InputTypeError
-from ..progress import announce
+from ..runtime.arrays import Array
+from ..runtime.progress import announce
 from .csr import Csr
 from .from_matrix import ROUNDING, asymmetry, read_matrix
 from .from_networkx import read_networkx, stable_order
@@ -27,20 +27,20 @@ class PreparedGraph:
     """An immutable snapshot of a graph's nodes and weights. Make one with `prepare`."""
 
     nodes: Sequence[Hashable]
-    _edges: Csr
-    _loops: Array
-    _weight: Weight = "weight"
-    _stable_order: Array | None = None
+    edges: Csr
+    loops: Array
+    weight: Weight = "weight"
+    stable_order: Array | None = None
 
     @cached_property
-    def _degree(self) -> Array:
-        return self._edges.row_sums() + self._loops
+    def degree(self) -> Array:
+        return self.edges.row_sums() + self.loops
 
     def __len__(self) -> int:
         return len(self.nodes)
 
     def __repr__(self) -> str:
-        edges = len(self._edges.indices) // 2 + np.count_nonzero(self._loops)
+        edges = len(self.edges.indices) // 2 + np.count_nonzero(self.loops)
         return f"<PreparedGraph of {len(self)} nodes and {edges} edges>"
 
 
@@ -71,13 +71,13 @@ def detach(graph: PreparedGraph, G: GraphLike) -> PreparedGraph:
     """`graph`, on memory of its own if it was converted from a sparse matrix."""
     if not sparse.issparse(G):
         return graph
-    return replace(graph, _edges=Csr(*(part.copy() for part in graph._edges)))
+    return replace(graph, edges=Csr(*(part.copy() for part in graph.edges)))
 
 
 def convert(G: GraphLike, weight: Weight) -> PreparedGraph:
     """Like `prepare`, but the result may share a matrix's memory."""
     if isinstance(G, PreparedGraph):
-        if weight not in ("weight", G._weight):
+        if weight not in ("weight", G.weight):
             raise InputError(
                 f"a prepared graph's weights are fixed; pass weight={weight!r} to prepare"
             )
@@ -97,7 +97,7 @@ def convert(G: GraphLike, weight: Weight) -> PreparedGraph:
         ids = range(arcs.shape[0])
         graph = PreparedGraph(ids, *undirected(arcs, ids, None), weight)
     with np.errstate(over="ignore"):
-        check_total(graph._degree)
+        check_total(graph.degree)
     return graph
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..compute import Array
+from ..runtime.arrays import Array
 from .components import Components, find_components
 from .csr import Csr
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..compute import Array
 from ..errors import InputError, InputTypeError
+from ..runtime.arrays import Array
 
 Weight = Hashable | Callable[[Any, Any, dict[Any, Any]], float] | None
 EdgeAt = Callable[[int], tuple[Any, Any]]

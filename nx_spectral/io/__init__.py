@@ -1,1 +1,1 @@
-"""Graph files."""
+"""Graph files. Each reader gives a `Network`, which `read` finishes."""

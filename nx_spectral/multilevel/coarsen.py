@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..compute import Array
-from ..compute.jit import helper, kernel
 from ..graph.csr import Csr, with_room
+from ..runtime.arrays import Array
+from ..runtime.jit import helper, kernel
 
 THIN_EDGES = 3
 
@@ -43,6 +43,13 @@ def renumber(labels: Array) -> Array:
     numbered = np.empty(len(labels), np.int32)
     _close_gaps(labels, numbered)
     return numbered
+
+
+def inherit(labels: Array, clusters: Array) -> Array:
+    """The label of each cluster, all of whose nodes agree."""
+    coarse = np.empty(clusters.max() + 1, np.int32)
+    coarse[clusters] = labels
+    return coarse
 
 
 def contract(W: Csr, clusters: Array) -> Csr:

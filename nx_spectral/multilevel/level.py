@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..compute import Array
-from ..compute.jit import kernel
 from ..graph.csr import Csr
+from ..runtime.arrays import Array
+from ..runtime.jit import kernel
 from .coarsen import contract
 
 # Under this many entries, a search takes less time than handing it to a thread.

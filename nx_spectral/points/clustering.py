@@ -7,12 +7,12 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 from sklearn.metrics import pairwise_distances
 
-from ..compute import Array
-from ..cuts.partitioning import partition
+from ..api.partitioning import partition
 from ..errors import InputError
 from ..graph.components import find_components, members
 from ..graph.prepared import convert
 from ..options import check_count
+from ..runtime.arrays import Array
 from .neighbours import Space
 from .similarity import SCALE_NEIGHBOUR, Similarity
 from .table import Points
@@ -34,7 +34,7 @@ def cluster(similarity: Similarity, k: int | None, **options: Any) -> Array:
     labels, strays = found.array, found._division.fragments >= 0
     if options.get("imbalance") is not None or not (strays.any() or found.scores.cut == 0):
         return labels
-    components = members(find_components(graph._edges).labels)
+    components = members(find_components(graph.edges).labels)
     if len(components) == found.k or len(components) > 2 * GAP_SAMPLE:
         return labels
     # The units that move whole: what is left of each group after a cut, or else each component.

@@ -6,8 +6,8 @@ from typing import Any
 import networkx as nx
 from scipy import sparse
 
+from ..api.matrices import as_networkx
 from ..errors import InputError
-from ..graph.matrices import as_networkx
 from ..graph.prepared import DISTINCT_POINTS
 from ..options import Seed, integer_seed
 from .recipe import Recipe

@@ -8,8 +8,8 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
-from ..compute import Array
-from ..cuts.embedding import unit_rows
+from ..cuts.initial.embedding import unit_rows
+from ..runtime.arrays import Array
 from .neighbours import BLOCK_CELLS, as_matrix
 
 # Patches are fitted to a sample, and their number is one of these.

@@ -11,9 +11,9 @@ from scipy.spatial import KDTree
 from sklearn.metrics import pairwise_distances
 from sklearn.neighbors import NearestNeighbors
 
-from ..compute import Array
-from ..compute.threads import thread_count
 from ..errors import InputError
+from ..runtime.arrays import Array
+from ..runtime.threads import thread_count
 from .table import Points, distinct_rows
 
 # Up to this many dimensions, a k-d tree beats comparing all pairs.

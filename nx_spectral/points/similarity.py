@@ -5,10 +5,10 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from ..compute import Array
-from ..cuts.partitioning import partition
-from ..cuts.scores import cut_scores
+from ..api.partitioning import partition
+from ..api.scores import cut_scores
 from ..errors import InputError
+from ..runtime.arrays import Array
 from . import manifolds
 from .neighbours import MOST_POINTS_FOR_ALL_PAIRS, Space, as_matrix
 from .recipe import SUBSPACE_KERNELS, Recipe

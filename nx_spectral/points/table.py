@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import check_array
 
-from ..compute import Array
 from ..errors import InputError, InputTypeError
+from ..runtime.arrays import Array
 
 # A dense array or a CSR array of floats, with a point in each row.
 Points = Any

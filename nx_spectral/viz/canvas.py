@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..compute import Array
+from ..runtime.arrays import Array
 from . import style
 
 if TYPE_CHECKING:

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..compute import Array
-from ..cuts import report
+from ..api import report
 from ..errors import InputError
 from ..graph.prepared import GraphLike, PreparedGraph, convert
 from ..graph.weights import Weight
 from ..options import Seed, generator
+from ..runtime.arrays import Array
 from . import canvas, style
 from .placement import own_positions, place
 
@@ -56,7 +56,7 @@ def draw(
 
     _draw_edges(ax, graph, points, colours, rng)
     # The nodes cover about the same share of the picture, however many they are.
-    areas = style.node_sizes(graph._degree) ** 1.5
+    areas = style.node_sizes(graph.degree) ** 1.5
     areas *= min(9000 / areas.sum(), 120 / areas.mean())
     order, few = np.argsort(areas), len(graph) < 1500
     ax.scatter(
@@ -83,7 +83,7 @@ def _draw_edges(
 ) -> None:
     from matplotlib.collections import LineCollection
 
-    ends = np.column_stack([graph._edges.rows(), graph._edges.indices])
+    ends = np.column_stack([graph.edges.rows(), graph.edges.indices])
     ends = rng.permutation(ends[ends[:, 0] < ends[:, 1]])[:MOST_EDGES]
     inside = (colours[ends[:, 0]] == colours[ends[:, 1]]).all(axis=1, keepdims=True)
     faintness = float(np.clip(20 / np.sqrt(len(ends) + 1), 0.12, 0.55))

@@ -6,17 +6,16 @@ from typing import Any, NamedTuple
 import networkx as nx
 import numpy as np
 
-from ..compute import Array
-from ..compute.threads import own_threads
-from ..cuts.refine import inherit
 from ..graph.components import find_components
 from ..graph.csr import Csr
 from ..graph.prepared import GraphLike, PreparedGraph, convert
 from ..graph.shape import shape_of
 from ..graph.weights import Weight
-from ..multilevel.coarsen import aggregate, contract
+from ..multilevel.coarsen import aggregate, contract, inherit
 from ..options import Seed, generator
-from ..progress import announce
+from ..runtime.arrays import Array
+from ..runtime.progress import announce
+from ..runtime.threads import own_threads
 from .repulsion import repulsion
 from .style import group_numbers
 
@@ -84,7 +83,7 @@ def fitted(points: Array) -> Array:
 @own_threads()
 def place(graph: PreparedGraph, groups: Array | None, rng: np.random.Generator) -> Array:
     announce("Laying out")
-    W = graph._edges
+    W = graph.edges
     is_mesh = shape_of(W, find_components(W)).geometric
     forces = MESH._replace(springs=MESH.springs * W.n) if is_mesh else NETWORK
     if groups is None:

@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..cuts.result import Partition
-from ..cuts.rounding import sweep_sides
-from ..cuts.tree import Tree
-from ..eigen.spectrum import fiedler_vector, node_mass, spectrum
+from ..api.result import Partition
+from ..api.spectrum import fiedler_vector, spectrum
+from ..api.tree import Tree
+from ..cuts.initial.rounding import sweep_sides
+from ..eigen.pairs import node_mass
 from ..errors import InputError
 from ..graph.prepared import GraphLike, convert
 from ..graph.weights import Weight
@@ -55,7 +56,7 @@ def plot_sweep(
     check_choice("objective", objective, ("normalized_cut", "ratio_cut", "conductance"))
     graph = convert(G, weight)
     vector = fiedler_vector(graph, normalized=objective != "ratio_cut", seed=seed)
-    level = Level.of(graph._edges, node_mass(graph, objective != "ratio_cut"))
+    level = Level.of(graph.edges, node_mass(graph, objective != "ratio_cut"))
     cuts, masses, _ = sweep_sides(level, np.argsort(vector, kind="stable"))
     shares = cuts / masses
     values = shares.max(axis=0) if objective == "conductance" else shares.sum(axis=0)
@@ -81,9 +82,9 @@ def plot_adjacency(
     ax = canvas.axes_or_new(ax, (6.4, 6.4))
     from matplotlib.patches import Rectangle
 
-    n, W = len(graph), graph._edges
+    n, W = len(graph), graph.edges
     pixels = min(n, MOST_PIXELS)
-    pixel = np.argsort(np.lexsort((-graph._degree, numbers, numbers < 0))) * pixels // n
+    pixel = np.argsort(np.lexsort((-graph.degree, numbers, numbers < 0))) * pixels // n
     image = np.bincount(pixel[W.rows()] * pixels + pixel[W.indices], W.weights, pixels**2)
     # Shaded by rank, so that a lone edge shows beside a hub's.
     ranks = np.searchsorted(np.sort(image[image > 0]), image, "right") / max(

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 from scipy.spatial import KDTree
 
-from ..compute import Array
-from ..compute.jit import kernel
-from ..compute.threads import run_spans
+from ..runtime.arrays import Array
+from ..runtime.jit import kernel
+from ..runtime.threads import run_spans
 
 # Up to here, all pairs at once in NumPy are quick, and need no compiler.
 EXACT_NODES = 250

@@ -8,8 +8,8 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from ..compute import Array
 from ..graph.groups import is_blank, labels_of
+from ..runtime.arrays import Array
 
 Colour = tuple[int, int, int]
 

@@ -1,0 +1,190 @@
+"""`partition` and `bisect`."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import networkx as nx
+import numpy as np
+
+from ..cuts.drivers.divide import Divider, Division
+from ..cuts.drivers.modularity import divide_by_modularity
+from ..cuts.selection.choose import choose_groups, rank_counts, rank_divisions
+from ..errors import InputError
+from ..graph.prepared import DISTINCT_POINTS, GraphLike, PreparedGraph, convert, detach
+from ..graph.weights import Weight
+from ..options import Seed, check_choice, check_count, generator
+from ..runtime.progress import announce, showing
+from ..runtime.threads import own_threads
+from .request import Request
+from .result import Partition
+from .store import will_store
+
+
+def partition(
+    G: GraphLike,
+    k: int | Iterable[int] | None = None,
+    *,
+    method: str = "kway",
+    objective: str = "community",
+    refine: bool = True,
+    imbalance: float | None = None,
+    effort: str = "normal",
+    rounding: str | None = None,
+    weight: Weight = "weight",
+    seed: Seed = 0,
+    store_as: str | None = "spectral",
+    progress: bool = False,
+) -> Partition:
+    """Cut `G` into exactly k non-empty groups, and write them and their scores to its nodes.
+
+    Parameters
+    ----------
+    G : NetworkX graph, sparse matrix, square array or the result of `prepare`
+    k : int, list of int or None
+        The number of groups. Of a list the best is taken, and with None k is chosen freely; the
+        runners-up are in the result's ``alternatives``.
+    method : "kway" or "recursive"
+        All groups at once, or by bisecting the group that gains most, which gives a ``tree``.
+    objective : str
+        "community" (the groups that a person would recognise), "normalized_cut", "ratio_cut",
+        "conductance", "modularity" or "cut".
+    refine : bool
+        Whether to improve the spectral cut by multilevel moves.
+    imbalance : float, optional
+        No group gets over (1 + imbalance)·ceil(n/k) nodes.
+    effort : "low", "normal", "high" or "highest"
+        More time for better cuts.
+    rounding : "kmeans", "qr" or None
+        How eigenvectors become groups. By default several ways compete.
+    weight : key, function of ``(u, v, data)``, or None
+    seed : int, NumPy generator or None
+    store_as : str or None
+        The prefix of the attributes that are written. None writes nothing.
+    progress : bool
+        Whether to say on standard error what the call is doing.
+
+    Examples
+    --------
+    >>> G = nx.barbell_graph(4, 0)
+    >>> nxs.partition(G, 2).communities
+    [{0, 1, 2, 3}, {4, 5, 6, 7}]
+    >>> G.nodes[5]["spectral_cluster"], G.graph["spectral_cut"]
+    (1, 1.0)
+    """
+    if rounding is not None:
+        check_choice("rounding", rounding, ("kmeans", "qr"))
+    request = Request(objective, method, refine, imbalance, effort, rounding)
+    rng = generator(seed)
+    will_store(G, store_as)
+    with showing(progress):
+        graph = convert(G, weight)
+        divisions = _divide(graph, request, _check_counts(k, G, len(graph)), rng)
+        return _deliver(G, graph, request, divisions, store_as)
+
+
+def bisect(
+    G: GraphLike,
+    *,
+    objective: str = "community",
+    split: str = "sweep",
+    refine: bool = True,
+    imbalance: float | None = None,
+    effort: str = "normal",
+    weight: Weight = "weight",
+    seed: Seed = 0,
+    store_as: str | None = "spectral",
+    progress: bool = False,
+) -> Partition:
+    """Cut `G` in two along its Fiedler vector, which is stored as ``spectral_fiedler``.
+
+    Parameters
+    ----------
+    split : "sweep", "sign" or "median"
+        Where to cut the vector: at the threshold that is best for the objective, at zero, or
+        into equal halves, which refinement keeps equal unless `imbalance` allows more.
+
+    The other parameters are those of `partition`. With ``objective="cut"`` and no `imbalance`,
+    the result is the exact minimum cut.
+
+    Examples
+    --------
+    >>> nxs.bisect(nx.path_graph(6)).communities
+    [{0, 1, 2}, {3, 4, 5}]
+    """
+    check_choice("split", split, ("sweep", "sign", "median"))
+    if split == "median" and imbalance is None:
+        imbalance = 0
+    request = Request(objective, "kway", refine, imbalance, effort, split)
+    rng = generator(seed)
+    will_store(G, store_as)
+    with showing(progress), own_threads():
+        graph = convert(G, weight)
+        if len(graph) < 2:
+            raise InputError("a graph needs at least two nodes to be cut in two")
+        task = replace(request.task(graph), limits=request.limits(len(graph), 2))
+        return _deliver(G, graph, request, [Divider(task, rng).bisect()], store_as)
+
+
+def _deliver(
+    G: GraphLike,
+    graph: PreparedGraph,
+    request: Request,
+    divisions: list[Division],
+    store_as: str | None,
+) -> Partition:
+    announce("Scoring")
+    graph, source = detach(graph, G), G if isinstance(G, nx.Graph) else None
+    best, *others = (Partition(graph, request, division, source) for division in divisions)
+    best.alternatives = others
+    best.store(G, store_as)
+    return best
+
+
+def _check_counts(k: object, G: GraphLike, n: int) -> list[int] | None:
+    """The values of k to try, the largest first."""
+    if k is None:
+        return None
+    limit = "the number of nodes"
+    if isinstance(G, nx.Graph) and G.graph.get(DISTINCT_POINTS, n) < n:
+        n, limit = G.graph[DISTINCT_POINTS], "the number of distinct points"
+    listed = isinstance(k, Iterable) and not isinstance(k, str) and getattr(k, "ndim", 1) > 0
+    counts = {check_count("k", count, n, limit) for count in (k if listed else [k])}  # type: ignore[attr-defined]
+    if not counts:
+        raise InputError("the list of values for k is empty")
+    return sorted(counts, reverse=True)
+
+
+@own_threads()
+def _divide(
+    graph: PreparedGraph, request: Request, counts: list[int] | None, rng: np.random.Generator
+) -> list[Division]:
+    """A division for each k, the best first."""
+    task = request.task(graph)
+    divider = Divider(task, rng, recursive=request.method == "recursive")
+
+    def divide(k: int) -> Division:
+        return divider.limited(request.limits(len(graph), k)).divide(k)
+
+    if counts and len(counts) == 1:
+        return [divide(counts[0])]
+    communities = (
+        task if request.objective == "community" else Request(effort=request.effort).task(graph)
+    )
+    if counts:
+        if request.objective == "modularity":
+            return sorted(
+                map(divide, counts), key=lambda found: task.score(task.level, found.labels)
+            )
+        if ranked := rank_counts(divider, counts):
+            return list(map(divide, ranked))
+        return rank_divisions(communities.level, list(map(divide, counts)))
+    if request.objective == "modularity":
+        chosen = divide_by_modularity(task, rng)
+    else:
+        chosen = choose_groups(Divider(communities, rng))
+    as_asked = request.objective in ("community", "modularity") and request.refine
+    if as_asked and request.method == "kway" and request.imbalance is None:
+        return chosen
+    counts = [int(found.labels.max()) + 1 for found in chosen[:3]]
+    by_count = {k: divide(k) for k in sorted(counts, reverse=True)}
+    return [by_count[k] for k in counts]

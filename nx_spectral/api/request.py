@@ -1,0 +1,76 @@
+"""Check a caller's options, and turn them and a graph into a task."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..cuts.cost import NO_LIMITS
+from ..cuts.objectives import EFFORTS, OBJECTIVES
+from ..cuts.task import Task
+from ..errors import InputTypeError
+from ..graph.csr import Csr
+from ..graph.prepared import PreparedGraph
+from ..multilevel.level import Level
+from ..options import check_amount, check_choice
+from ..runtime.arrays import Array
+
+# Weights keep this many bits, so that the rounding in a change of unit leaves them the same.
+WEIGHT_BITS = 32
+# Lighter edges count as this share of the heaviest, so that squares and quotients stay in range.
+LEAST_WEIGHT = 1e-100
+
+
+@dataclass(frozen=True)
+class Request:
+    objective: str = "community"
+    method: str = "kway"
+    refine: bool = True
+    imbalance: float | None = None
+    effort: str = "normal"
+    rounding: str | None = None
+
+    def __post_init__(self) -> None:
+        check_choice("objective", self.objective, OBJECTIVES)
+        check_choice("method", self.method, ("kway", "recursive"))
+        check_choice("effort", self.effort, EFFORTS)
+        if not isinstance(self.refine, bool | np.bool_):
+            raise InputTypeError(f"refine must be True or False, not {self.refine!r}")
+        if self.imbalance is not None:
+            check_amount("imbalance", self.imbalance, allow_zero=True)
+
+    def task(self, graph: PreparedGraph) -> Task:
+        """The job on the nodes in their stable order, without its size limit."""
+        W, loops = _unit_free(graph)
+        if (order := graph.stable_order) is not None:
+            W, loops = Csr.from_scipy(W.subgraph(order).to_scipy().T), loops[order]
+        objective = OBJECTIVES[self.objective]
+        level = Level.of(W, np.ones(W.n))
+        if objective.by_volume:
+            level = level._replace(mass=level.outer + loops)
+        return Task(level, objective, EFFORTS[self.effort] if self.refine else None, self.rounding)
+
+    def limits(self, n: int, k: int) -> Array:
+        if self.imbalance is None:
+            return NO_LIMITS
+        # The nudge keeps 1.15 × 20 from rounding down to 22.
+        limit = math.floor(min((1 + self.imbalance) * math.ceil(n / k), n) + 1e-9)
+        return np.array([float(limit)])
+
+
+def _unit_free(graph: PreparedGraph) -> tuple[Csr, Array]:
+    """The edges and loops, with the heaviest as 1."""
+    W = graph.edges
+    heaviest = max(W.weights.max(initial=0), graph.loops.max()) or 1.0
+    if heaviest != 1 or W.weights.min(initial=1) != 1:
+        W = W._replace(weights=_relative(W.weights, heaviest))
+    return W, _relative(graph.loops, heaviest)
+
+
+def _relative(weights: Array, heaviest: float) -> Array:
+    values = weights / heaviest
+    np.maximum(values, LEAST_WEIGHT, out=values, where=weights > 0)
+    bits, spare = values.view(np.int64), 52 - WEIGHT_BITS
+    bits += 1 << (spare - 1)
+    bits &= -1 << spare
+    return values

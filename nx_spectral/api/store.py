@@ -1,0 +1,88 @@
+"""Write results onto a NetworkX graph: all of them, or none."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, repeat
+from operator import setitem
+from typing import Any, TypeGuard
+
+import networkx as nx
+
+from ..errors import InputError, InputTypeError
+from ..runtime.arrays import Array
+
+_ABSENT = object()
+
+
+def will_store(G: object, prefix: object) -> TypeGuard[nx.Graph]:
+    """Whether there is anything to write on. Checks the `store_as` option too."""
+    if prefix is not None and not (isinstance(prefix, str) and prefix):
+        raise InputTypeError(
+            f"store_as must be a prefix such as 'spectral', or None, not {prefix!r}"
+        )
+    return prefix is not None and isinstance(G, nx.Graph)
+
+
+def store(
+    G: object,
+    nodes: Sequence[Any],
+    prefix: str | None,
+    columns: Mapping[str, Sequence[Any]],
+    totals: Mapping[str, Any] | None = None,
+    *,
+    outdated: str = "",
+) -> None:
+    """Set `prefix_name` on the nodes from `columns` and on the graph from `totals`.
+
+    Node attributes whose names match the pattern `outdated` are removed. Nothing happens unless
+    `G` is a NetworkX graph and there is a prefix.
+    """
+    if not will_store(G, prefix):
+        return
+    try:
+        records = list(map(G._node.__getitem__, nodes))
+    except KeyError:
+        raise InputError(
+            f"node {next(v for v in nodes if v not in G)!r} is not in the graph"
+        ) from None
+    present = set(chain.from_iterable(records))
+    fresh = {f"{prefix}_{name}": values for name, values in columns.items()}
+    pattern = re.compile(f"{re.escape(str(prefix))}_({outdated})")
+    stale = {key for key in present - fresh.keys() if outdated and pattern.fullmatch(str(key))}
+    before = {
+        key: [record.get(key, _ABSENT) for record in records] if key in present else repeat(_ABSENT)
+        for key in (*fresh, *stale)
+    }
+    graph_before = dict(G.graph)
+    try:
+        for key in stale:
+            _restore(records, key, repeat(_ABSENT))
+        for key, values in fresh.items():
+            deque(map(setitem, records, repeat(key), values), maxlen=0)
+        G.graph.update({f"{prefix}_{name}": value for name, value in (totals or {}).items()})
+    except BaseException:
+        for key, old_values in before.items():
+            _restore(records, key, old_values)
+        G.graph.clear()
+        G.graph.update(graph_before)
+        raise
+
+
+def store_vectors(
+    G: object, nodes: Sequence[Any], prefix: str | None, name: str, vectors: Array
+) -> dict[str, Array]:
+    """Store the columns of `vectors` as `name`_1 and so on, and return them by those names."""
+    columns = {f"{name}_{axis}": column for axis, column in enumerate(vectors.T, 1)}
+    if will_store(G, prefix):
+        plain = {key: column.tolist() for key, column in columns.items()}
+        store(G, nodes, prefix, plain, outdated=rf"{name}_\d+")
+    return columns
+
+
+def _restore(records: list[dict[Any, Any]], key: str, values: Iterable[Any]) -> None:
+    for record, value in zip(records, values, strict=False):
+        if value is _ABSENT:
+            record.pop(key, None)
+        else:
+            record[key] = value

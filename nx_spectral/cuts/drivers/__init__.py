@@ -1,0 +1,1 @@
+"""The algorithms, each a sequence of the steps in the other folders."""

@@ -1,0 +1,1 @@
+"""First partitions: by rounding eigenvectors, and by merging clusters."""

@@ -1,0 +1,1 @@
+"""Better partitions from good ones."""

@@ -1,0 +1,1 @@
+"""How many groups there are, and whether there are any."""

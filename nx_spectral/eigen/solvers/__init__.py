@@ -1,0 +1,1 @@
+"""The eigensolvers, one a file. `eigen.solve` chooses among them."""

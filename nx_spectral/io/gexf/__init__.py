@@ -1,0 +1,1 @@
+"""GEXF, Gephi's own format."""

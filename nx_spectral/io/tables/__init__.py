@@ -1,0 +1,1 @@
+"""Tables of edges, nodes and points: delimited text, workbooks and Parquet."""

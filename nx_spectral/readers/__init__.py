@@ -1,1 +1,0 @@
-"""Read graphs and tables from files. Each format gives a `Network`; `read` finishes it."""

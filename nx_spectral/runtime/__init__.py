@@ -1,0 +1,1 @@
+"""How the loops run: compilation, vector registers, threads and progress."""
