@@ -51,6 +51,13 @@ def planted(sizes, inside, between, seed=0):
     return G, np.repeat(np.arange(len(sizes)), sizes)
 
 
+def with_counts(G, spread, seed=0):
+    """`G`, with independent weights as skewed as counts of contacts are."""
+    counts = np.ceil(np.random.default_rng(seed).lognormal(0, spread, len(G.edges)))
+    nx.set_edge_attributes(G, dict(zip(G.edges, counts.tolist(), strict=True)), "weight")
+    return G
+
+
 def dense_spectrum(G, normalized):
     W = nxs.adjacency(G).toarray()
     degree = W.sum(axis=1)

@@ -36,7 +36,7 @@ def client():
 @pytest.fixture(autouse=True)
 def _several_shards(monkeypatch):
     monkeypatch.setattr(loading, "SHARD_ENTRIES", 25_000)
-    monkeypatch.setattr(cutting, "BAND_ENTRIES", 10_000)
+    monkeypatch.setattr(cutting, "CLIENT_ENTRIES", 10_000)
 
 
 def table_of(A):
@@ -54,7 +54,7 @@ def cut(table, k, **options):
     scores = nxs.cut_scores(G, nodes["spectral_cluster"], store_as="spectral")
     assert found.scores.totals == pytest.approx(scores.totals) and scores.totals["k"] == k
     stored = pd.DataFrame.from_dict(dict(G.nodes(data=True)), "index").loc[nodes.index]
-    np.testing.assert_allclose(nodes.iloc[:, 1:], stored.iloc[:, 1:])
+    np.testing.assert_allclose(nodes[stored.columns[1:]], stored.iloc[:, 1:])
     return nodes["spectral_cluster"], found.scores, G
 
 
@@ -112,6 +112,23 @@ def test_a_mesh_is_cut_nearly_as_well_as_in_one_process(client, monkeypatch):
 )
 def test_tiny_and_disconnected_graphs(client, G, k, weight_cut):
     assert cut(nx.to_pandas_edgelist(G), k)[1].cut == weight_cut
+
+
+@pytest.mark.parametrize("entries", [10_000, 10**9], ids=["on shards", "on the client"])
+def test_components_and_the_kind_of_graph_are_judged_as_in_one_process(
+    client, monkeypatch, entries
+):
+    monkeypatch.setattr(cutting, "CLIENT_ENTRIES", entries)
+    blocks, truth = graphs.block_model(2000, 2, 12, 0.1)
+    parts = [nx.from_scipy_sparse_array(blocks), nx.complete_graph(60), nx.path_graph(3)]
+    mesh = nx.convert_node_labels_to_integers(nx.grid_2d_graph(50, 80))
+    for G, k in (mesh, 2), (nx.disjoint_union_all(parts), 3):
+        table = nx.to_pandas_edgelist(G)[["source", "target"]]
+        found, alone = partition(dd.from_pandas(table, 4), k), nxs.partition(G, k)
+        assert found.method == alone.method
+    nodes = found.nodes.compute()
+    assert ami([*truth, *[2] * 60], nodes["spectral_cluster"][:-3]) > 0.97
+    assert nodes["node"][nodes["spectral_fragment"]].tolist() == [2060, 2061, 2062]
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs SIGKILL")

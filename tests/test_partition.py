@@ -26,6 +26,9 @@ every_method = pytest.mark.parametrize("method", ["kway", "recursive"])
 
 def check_contract(G, k, options):
     result = nxs.partition(G, k, **options)
+    if k is None and options["imbalance"] is None:
+        ties = nx.Graph(G.to_undirected())
+        assert all(nx.is_connected(ties.subgraph(group)) for group in result.communities)
     k = k or result.k
     groups = result.communities
     assert len(groups) == result.k == k and nx.community.is_partition(G, groups)
@@ -77,7 +80,7 @@ def test_the_unit_of_weight_changes_nothing(G, options, unit):
 
 
 def test_a_graph_and_its_matrix_give_the_same_groups():
-    G = planted([200] * 3, 6, 4)[0]
+    G = nx.convert_node_labels_to_integers(planted([200] * 3, 6, 4)[0])
     shuffled = nx.empty_graph(G)
     shuffled.add_edges_from(reversed(list(G.edges)))
     assert (
@@ -117,6 +120,9 @@ def test_fragments_stay_whole_and_the_giant_is_cut(method, giant):
 def test_whole_components_are_packed_evenly(objective, method):
     G = nx.disjoint_union_all([nx.path_graph(20)] * 8)
     found = [nxs.partition(G, 3, objective=objective, method=method, seed=seed) for seed in (0, 1)]
+    if objective == "community":  # three get the groups, and the rest all join one
+        assert found[0].scores.sizes.tolist() == [120, 20, 20] and len(found[0].fragments) == 5
+        return
     if objective != "modularity":  # which gains by cutting a path to even out the volumes
         assert found[0].labels == found[1].labels
         assert found[0].scores.cut == 0 and found[0].scores.sizes.tolist() == [60, 60, 40]

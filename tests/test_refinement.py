@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import nx_spectral as nxs
 from nx_spectral.cuts.drivers import divide
-from nx_spectral.cuts.objectives import EFFORTS
+from nx_spectral.cuts.effort import EFFORTS
 
 from .helpers import all_partitions, glued_graphs, graphs
 

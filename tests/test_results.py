@@ -20,23 +20,24 @@ def G():
 
 def test_the_printed_table_and_its_html(G):
     result = nxs.partition(G, 2)
-    title, header, first, second, note = str(result).splitlines()
+    title, header, first, second, note, method = str(result).splitlines()
     assert title.startswith("2 groups of 11 nodes")
     assert header.split() == ["group", "size", "conductance", "pieces", "name"]
     assert first.split(maxsplit=4) == ["0", "6", "0.0361", "2", "2, 3, <b>$x$\\x1b"]
-    assert second.split()[:4] == ["1", "5", "0.0361", "1"] and note.endswith(": 1")
+    assert second.split()[:4] == ["1", "5", "0.0361", "1"]
+    assert note.endswith(": 1 isolated node") and method == result.method
     assert "&lt;b&gt;$x$" in result._repr_html_() and "<b>" not in result._repr_html_()
 
 
 def test_a_long_table_is_cut_short():
     lines = str(nxs.partition(nx.caveman_graph(40, 3), 40)).splitlines()
-    assert len(lines) == 33 and lines[-1] == "... and 10 smaller groups"
+    assert len(lines) == 34 and lines[-2] == "... and 10 smaller groups"
 
 
 def test_the_node_table_is_what_the_graph_gets(G):
     table = nxs.bisect(G).to_pandas()
     assert table.to_dict("index") == dict(G.nodes(data=True))
-    assert set(map(str, table.dtypes)) == {"int64", "float64"}
+    assert set(map(str, table.dtypes)) == {"int64", "float64", "bool"}
 
 
 def test_summary(G):

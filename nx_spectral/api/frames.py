@@ -24,7 +24,7 @@ class Comparison:
     ami, ari : float
         Adjusted mutual information and adjusted Rand index: 1 for agreement, 0 by chance.
     skipped : int
-        The nodes whose label is blank.
+        The nodes whose label is blank, and those in fragments.
     """
 
     table: pd.DataFrame
@@ -33,7 +33,7 @@ class Comparison:
     skipped: int
 
     def __str__(self) -> str:
-        return f"{self.table}\nAMI {self.ami:.3f}, ARI {self.ari:.3f}; {self.skipped} blank"
+        return f"{self.table}\nAMI {self.ami:.3f}, ARI {self.ari:.3f}; {self.skipped} skipped"
 
 
 def node_table(nodes: Sequence[Hashable], columns: dict[str, Any]) -> pd.DataFrame:
@@ -70,14 +70,16 @@ def bridges(
     return node_table([graph.nodes[place] for place in places.tolist()], columns)
 
 
-def compare(groups: Array, labels: list[Hashable]) -> Comparison:
+def compare(groups: Array, labels: list[Hashable], is_fragment: Array) -> Comparison:
     from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
-    known = [
+    known = ~is_fragment & [
         not (is_blank(label) or (isinstance(label, str) and not label.strip())) for label in labels
     ]
-    if not any(known):
-        raise InputError("every node's label is blank, so there is nothing to compare")
+    if not known.any():
+        raise InputError(
+            "every node's label is blank, fragments aside, so there is nothing to compare"
+        )
     codes, names = pd.factorize(pd.Series(labels, dtype=object)[known])
     groups = groups[known]
     table = pd.crosstab(groups, codes, rownames=["group"])

@@ -4,17 +4,17 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 import networkx as nx
-import numpy as np
 
-from ..cuts.drivers.divide import Divider, Division
-from ..cuts.drivers.modularity import divide_by_modularity
-from ..cuts.selection.choose import choose_groups, rank_counts, rank_divisions
+from ..cuts.drivers.divide import Divider
+from ..cuts.drivers.division import Division
+from ..cuts.task import Task
 from ..errors import InputError
 from ..graph.prepared import DISTINCT_POINTS, GraphLike, PreparedGraph, convert, detach
 from ..graph.weights import Weight
 from ..options import Seed, check_choice, check_count, generator
 from ..runtime.progress import announce, showing
 from ..runtime.threads import own_threads
+from .counts import divisions_for
 from .request import Request
 from .result import Partition
 from .store import will_store
@@ -78,8 +78,11 @@ def partition(
     will_store(G, store_as)
     with showing(progress):
         graph = convert(G, weight)
-        divisions = _divide(graph, request, _check_counts(k, G, len(graph)), rng)
-        return _deliver(G, graph, request, divisions, store_as)
+        counts = _check_counts(k, G, len(graph))
+        task = request.task(graph)
+        return _deliver(
+            G, graph, request, task, divisions_for(request, graph, task, counts, rng), store_as
+        )
 
 
 def bisect(
@@ -122,19 +125,22 @@ def bisect(
         if len(graph) < 2:
             raise InputError("a graph needs at least two nodes to be cut in two")
         task = replace(request.task(graph), limits=request.limits(len(graph), 2))
-        return _deliver(G, graph, request, [Divider(task, rng).bisect()], store_as)
+        return _deliver(G, graph, request, task, [Divider(task, rng).bisect()], store_as)
 
 
 def _deliver(
     G: GraphLike,
     graph: PreparedGraph,
     request: Request,
+    task: Task,
     divisions: list[Division],
     store_as: str | None,
 ) -> Partition:
     announce("Scoring")
     graph, source = detach(graph, G), G if isinstance(G, nx.Graph) else None
-    best, *others = (Partition(graph, request, division, source) for division in divisions)
+    best, *others = (
+        Partition(graph, request, task.geometric, division, source) for division in divisions
+    )
     best.alternatives = others
     best.store(G, store_as)
     return best
@@ -152,39 +158,3 @@ def _check_counts(k: object, G: GraphLike, n: int) -> list[int] | None:
     if not counts:
         raise InputError("the list of values for k is empty")
     return sorted(counts, reverse=True)
-
-
-@own_threads()
-def _divide(
-    graph: PreparedGraph, request: Request, counts: list[int] | None, rng: np.random.Generator
-) -> list[Division]:
-    """A division for each k, the best first."""
-    task = request.task(graph)
-    divider = Divider(task, rng, recursive=request.method == "recursive")
-
-    def divide(k: int) -> Division:
-        return divider.limited(request.limits(len(graph), k)).divide(k)
-
-    if counts and len(counts) == 1:
-        return [divide(counts[0])]
-    communities = (
-        task if request.objective == "community" else Request(effort=request.effort).task(graph)
-    )
-    if counts:
-        if request.objective == "modularity":
-            return sorted(
-                map(divide, counts), key=lambda found: task.score(task.level, found.labels)
-            )
-        if ranked := rank_counts(divider, counts):
-            return list(map(divide, ranked))
-        return rank_divisions(communities.level, list(map(divide, counts)))
-    if request.objective == "modularity":
-        chosen = divide_by_modularity(task, rng)
-    else:
-        chosen = choose_groups(Divider(communities, rng))
-    as_asked = request.objective in ("community", "modularity") and request.refine
-    if as_asked and request.method == "kway" and request.imbalance is None:
-        return chosen
-    counts = [int(found.labels.max()) + 1 for found in chosen[:3]]
-    by_count = {k: divide(k) for k in sorted(counts, reverse=True)}
-    return [by_count[k] for k in counts]

@@ -37,6 +37,22 @@ def strongest_members(graph: PreparedGraph, labels: Array) -> list[list[int]]:
     return [group[:NAMED_MEMBERS].tolist() for group in groups]
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def fragment_note(sizes: list[int], homes: Array) -> str:
+    """One line for all fragments. `homes` are the other groups that they joined."""
+    isolated = sizes.count(1)
+    parts = [counted(isolated, "isolated node")] if isolated else []
+    if small := len(sizes) - isolated:
+        parts.append(f"{counted(small, 'small component')} with {sum(sizes) - isolated} nodes")
+    if not len(homes):
+        return f"Not listed, and each a group of its own: {' and '.join(parts)}"
+    where = f"group {homes[0]}" if len(homes) == 1 else "groups with room"
+    return f"Left over, and put in {where} without a tie to the rest: {' and '.join(parts)}"
+
+
 def _cells(columns: dict[str, Any]) -> list[list[str]]:
     """A header and the first rows."""
 

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..cuts.cost import NO_LIMITS
-from ..cuts.objectives import EFFORTS, OBJECTIVES
+from ..cuts.drivers.division import Division
+from ..cuts.effort import EFFORTS
+from ..cuts.objectives import OBJECTIVES, objective_for
 from ..cuts.task import Task
 from ..errors import InputTypeError
+from ..graph.components import find_components
 from ..graph.csr import Csr
 from ..graph.prepared import PreparedGraph
-from ..multilevel.level import Level
+from ..graph.shape import is_geometric
 from ..options import check_amount, check_choice
 from ..runtime.arrays import Array
 
@@ -39,16 +42,25 @@ class Request:
         if self.imbalance is not None:
             check_amount("imbalance", self.imbalance, allow_zero=True)
 
-    def task(self, graph: PreparedGraph) -> Task:
-        """The job on the nodes in their stable order, without its size limit."""
+    def task(self, graph: PreparedGraph, geometric: bool | None = None) -> Task:
+        """The job on the nodes in their canonical order, without its size limit.
+
+        This is where the kind of graph is decided, unless `geometric` or the graph says it.
+        """
         W, loops = _unit_free(graph)
-        if (order := graph.stable_order) is not None:
+        if (order := graph.canonical_order) is not None:
             W, loops = Csr.from_scipy(W.subgraph(order).to_scipy().T), loops[order]
-        objective = OBJECTIVES[self.objective]
-        level = Level.of(W, np.ones(W.n))
-        if objective.by_volume:
-            level = level._replace(mass=level.outer + loops)
-        return Task(level, objective, EFFORTS[self.effort] if self.refine else None, self.rounding)
+        components = find_components(W)
+        geometric = graph.said_geometric if geometric is None else geometric
+        geometric = is_geometric(W, components) if geometric is None else geometric
+        objective, effort = objective_for(self.objective, geometric), EFFORTS[self.effort]
+        return Task(
+            objective.level(W, loops), objective, geometric, effort if self.refine else None,
+            self.rounding,
+        ).with_components(components)  # fmt: skip
+
+    def describe(self, geometric: bool, division: Division) -> str:
+        return f"{objective_for(self.objective, geometric).description}; k {division.choice}"
 
     def limits(self, n: int, k: int) -> Array:
         if self.imbalance is None:

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..cuts.drivers.divide import Divider, Division
+from ..cuts.drivers.communities import NO_GROUPS
+from ..cuts.drivers.divide import Divider
+from ..cuts.drivers.division import Division
 from ..cuts.drivers.recursive import part_task
 from ..cuts.objectives import OBJECTIVES
 from ..eigen.pairs import eigenpairs, fix_signs, node_mass
@@ -24,6 +26,7 @@ from ..runtime.threads import own_threads
 from . import report
 from .request import Request
 from .scores import CutScores, node_columns, number_by_size, score_labels, store_groups
+from .store import will_store
 from .tree import Tree, build_tree
 
 if TYPE_CHECKING:
@@ -42,6 +45,8 @@ class Partition:
         In ``list(G)`` order.
     array : array of int
         Each node's group, in that order.
+    method : str
+        One line on what was optimised, and how k came about.
     alternatives : list of Partition
         Where k was chosen, the runners-up, the best first.
     """
@@ -50,10 +55,11 @@ class Partition:
         self,
         graph: PreparedGraph,
         request: Request,
+        geometric: bool,
         division: Division,
         source: object,
     ) -> None:
-        self._graph, self._request = graph, request
+        self._graph, self._request, self._geometric = graph, request, geometric
         self._labels, order = number_by_size(
             self._in_node_order(division.labels), graph.stable_order
         )
@@ -63,11 +69,12 @@ class Partition:
         self.nodes: Sequence[Hashable] = graph.nodes
         self.k = len(order)
         self.array = self._labels.astype(np.int64)
+        self.method = request.describe(geometric, division)
         self.alternatives: list[Partition] = []
         self._source = source  # the NetworkX graph, whose attributes give names and comparisons
 
     def _in_node_order(self, values: Array) -> Array:
-        order = self._graph.stable_order
+        order = self._graph.canonical_order
         return values if order is None else values[np.argsort(order)]
 
     def _as_eigenvector(self, vector: Array) -> Array:
@@ -97,9 +104,18 @@ class Partition:
         return score_labels(self._graph, self._labels)
 
     @cached_property
+    def _is_fragment(self) -> Array:
+        return self._in_node_order(self._division.fragments)
+
+    @cached_property
     def fragments(self) -> list[set[Hashable]]:
-        """The small components and isolated nodes that joined a group without being tied to it."""
-        numbers = self._in_node_order(self._division.fragments) + 1
+        """The isolated nodes and the components that are too slight to count as groups.
+
+        With k free each is a group by itself. With k given they all join the largest.
+        """
+        if not self._is_fragment.any():
+            return []
+        numbers = (find_components(self._graph.edges).labels + 1) * self._is_fragment
         return [nodes for nodes in self._sets(numbers)[1:] if nodes]
 
     @cached_property
@@ -133,11 +149,11 @@ class Partition:
         """
         if not (isinstance(group, Integral) and 0 <= group < self.k):
             raise InputError(f"there is no group {group!r}; the groups are 0 to {self.k - 1}")
-        order = self._graph.stable_order
+        order = self._graph.canonical_order
         labels = self._labels.copy() if order is None else self._labels[order]
         nodes = np.flatnonzero(labels == group)
         k = check_count("k", k, len(nodes), f"the size of group {group}")
-        task = self._request.task(self._graph)
+        task = self._request.task(self._graph, self._geometric)
         part = replace(part_task(task, task.level.part(nodes)), rounding=None)
         found = Divider(part, generator(seed), recursive=bool(self._paths)).divide(k)
         labels[nodes] = np.where(found.labels == 0, group, self.k - 1 + found.labels)
@@ -145,26 +161,31 @@ class Partition:
         if self._paths and found.paths:
             first, *others = (self._paths[group] + path for path in found.paths)
             paths = [*self._paths[:group], first, *self._paths[group + 1 :], *others]
-        division = Division(labels, self._division.fragments, paths)
-        return Partition(self._graph, self._request, division, self._source)
+        division = Division(labels, self._division.fragments, "set by a split", paths)
+        return Partition(self._graph, self._request, self._geometric, division, self._source)
 
     def store(self, G: object, store_as: str | None = "spectral") -> None:
         """Write the groups and scores to the nodes of `G`, replacing an earlier partition's."""
-        store_groups(G, self._graph, self._labels, self.scores, store_as, self._extra_columns())
+        if will_store(G, store_as):
+            store_groups(G, self.nodes, self._columns(), self.scores, store_as)
 
-    def _extra_columns(self) -> dict[str, Array]:
-        columns = {} if self._fiedler is None else {"fiedler": self._fiedler}
+    def _columns(self) -> dict[str, Array]:
+        columns = node_columns(self._graph.degree, self.array, self.scores, self._is_fragment)
+        if self._fiedler is not None:
+            columns["fiedler"] = self._fiedler
         if self._paths:
             columns["path"] = np.array(self._paths, object)[self._labels]
         return columns
 
     @cached_property
     def names(self) -> list[str]:
-        """A name for each group: the members with the most weight inside it."""
+        """A name for each group: the members with the most weight inside it, fragments aside."""
         names = report.node_names(self._source, self.nodes)
+        counted = np.bincount(self._labels, ~self._is_fragment) > 0
+        labels = np.where(self._is_fragment & counted[self._labels], -1, self._labels)
         return [
             ", ".join(str(names[node]) for node in nodes)
-            for nodes in report.strongest_members(self._graph, self._labels)
+            for nodes in report.strongest_members(self._graph, labels)
         ]
 
     @cached_property
@@ -182,7 +203,7 @@ class Partition:
         """A row for each node, with the columns that are written to a graph."""
         from .frames import node_table
 
-        columns = node_columns(self._graph.degree, self.array, self.scores) | self._extra_columns()
+        columns = self._columns()
         return node_table(
             self.nodes, {f"spectral_{name}": column for name, column in columns.items()}
         )
@@ -213,6 +234,8 @@ class Partition:
     def compare(self, attribute: Any) -> "Comparison":
         """Set the groups against a node attribute, or any labels that `cut_scores` takes.
 
+        Blanks and `fragments` are left out.
+
         Examples
         --------
         >>> round(nxs.partition(nx.karate_club_graph(), 2).compare("club").ari, 2)
@@ -220,23 +243,37 @@ class Partition:
         """
         from .frames import compare
 
-        return compare(self._labels, labels_of(self._source, self.nodes, attribute))
+        return compare(
+            self._labels, labels_of(self._source, self.nodes, attribute), self._is_fragment
+        )
 
     def _report(self) -> tuple[str, dict[str, Any], list[str]]:
         scores, notes = self.scores, []
         title = (
-            f"{self.k} group{'s' * (self.k > 1)} of {len(self.nodes)} nodes: "
+            f"{report.counted(self.k, 'group')} of {len(self.nodes)} nodes: "
             f"modularity {scores.modularity:.3f}, normalized cut {scores.normalized_cut:.3g}"
         )
-        if self.k > report.MOST_ROWS:
-            notes.append(f"... and {self.k - report.MOST_ROWS} smaller groups")
-        if strays := np.count_nonzero(self._division.fragments >= 0):
-            notes.append(f"Nodes in fragments, which joined a group without a tie to it: {strays}")
+        shown = np.flatnonzero(np.bincount(self._labels, ~self._is_fragment))
+        if len(shown) > report.MOST_ROWS:
+            notes.append(f"... and {len(shown) - report.MOST_ROWS} smaller groups")
+        if self.fragments:
+            homes = np.unique(self._labels[self._is_fragment])
+            notes.append(
+                report.fragment_note(list(map(len, self.fragments)), homes[np.isin(homes, shown)])
+            )
+        notes.append(self.method)
+        if self._division.choice == NO_GROUPS:
+            notes.append("Pass k to cut the graph anyway")
         if self.alternatives:
             notes.append(
                 f"Runners-up: k = {', '.join(str(other.k) for other in self.alternatives)}"
             )
-        return title, self._table, notes
+        rows = shown[: report.MOST_ROWS].tolist()
+        return (
+            title,
+            {name: [column[row] for row in rows] for name, column in self._table.items()},
+            notes,
+        )
 
     def __str__(self) -> str:
         return report.as_text(*self._report())

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import networkx as nx
 import numpy as np
 
 from ..cuts.cost import leaving_weight
@@ -12,10 +13,10 @@ from ..graph.groups import read_groups
 from ..graph.prepared import GraphLike, PreparedGraph, convert
 from ..graph.weights import Weight
 from ..runtime.arrays import Array
-from .store import store, will_store
+from .store import first_free_number, store, will_store
 
 # What one kind of partition writes and the next may not, so that it must be cleared.
-OPTIONAL_ATTRIBUTES = "fiedler|path"
+OPTIONAL_ATTRIBUTES = "fiedler|fragment|path"
 
 
 class GroupScores(NamedTuple):
@@ -92,7 +93,8 @@ def cut_scores(
     labels, names = read_groups(G, graph.nodes, groups)
     labels, order = number_by_size(labels, graph.stable_order)
     scores = score_labels(graph, labels, [names[group] for group in order])
-    store_groups(G, graph, labels, scores, store_as, {})
+    if will_store(G, store_as):
+        store_groups(G, graph.nodes, node_columns(graph.degree, labels, scores), scores, store_as)
     return scores
 
 
@@ -142,7 +144,9 @@ def _share(part: Array, whole: Array) -> Array:
     return np.divide(part, whole, out=np.zeros(len(part)), where=whole > 0)
 
 
-def node_columns(degree: Array, labels: Array, scores: CutScores) -> dict[str, Array]:
+def node_columns(
+    degree: Array, labels: Array, scores: CutScores, is_fragment: Array | None = None
+) -> dict[str, Array]:
     """What each node is told of a partition. Its group's scores are shared Python floats."""
     by_group = {
         "conductance": scores.conductances,
@@ -150,18 +154,20 @@ def node_columns(degree: Array, labels: Array, scores: CutScores) -> dict[str, A
         "ratio_cut": scores.cuts / scores.sizes,
     }
     own = {"cluster": labels, "degree": degree, "cut": scores._leaving}
-    return own | {name: values.astype(object)[labels] for name, values in by_group.items()}
+    own |= {name: values.astype(object)[labels] for name, values in by_group.items()}
+    return own | (
+        {"fragment": is_fragment} if is_fragment is not None and is_fragment.any() else {}
+    )
 
 
 def store_groups(
-    G: object,
-    graph: PreparedGraph,
-    labels: Array,
+    G: nx.Graph,
+    nodes: Sequence[Hashable],
+    columns: dict[str, Array],
     scores: CutScores,
     prefix: str | None,
-    extra: dict[str, Array],
 ) -> None:
-    if will_store(G, prefix):
-        columns = node_columns(graph.degree, labels, scores) | extra
-        plain = {name: column.tolist() for name, column in columns.items()}
-        store(G, graph.nodes, prefix, plain, scores.totals, outdated=OPTIONAL_ATTRIBUTES)
+    """A view's groups are numbered on from those that the rest of the graph beneath it holds."""
+    columns = columns | {"cluster": columns["cluster"] + first_free_number(G, f"{prefix}_cluster")}
+    plain = {name: column.tolist() for name, column in columns.items()}
+    store(G, nodes, prefix, plain, scores.totals, outdated=OPTIONAL_ATTRIBUTES)

@@ -3,13 +3,15 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, repeat
+from itertools import chain, product, repeat
+from numbers import Integral
 from operator import setitem
 from typing import Any, TypeGuard
 
 import networkx as nx
 
 from ..errors import InputError, InputTypeError
+from ..graph.from_networkx import graphs_beneath
 from ..runtime.arrays import Array
 
 _ABSENT = object()
@@ -54,19 +56,37 @@ def store(
         key: [record.get(key, _ABSENT) for record in records] if key in present else repeat(_ABSENT)
         for key in (*fresh, *stale)
     }
-    graph_before = dict(G.graph)
+    shared, graph_before = G.graph, dict(G.graph)
+    totals = {f"{prefix}_{name}": value for name, value in (totals or {}).items()}
     try:
         for key in stale:
             _restore(records, key, repeat(_ABSENT))
         for key, values in fresh.items():
             deque(map(setitem, records, repeat(key), values), maxlen=0)
-        G.graph.update({f"{prefix}_{name}": value for name, value in (totals or {}).items()})
+        if totals and (beneath := graphs_beneath(G)):
+            # Their totals no longer describe their nodes' groups, and a view's never did.
+            G.graph = dict(shared)
+            for graph, key in product(beneath, totals):
+                graph.graph.pop(key, None)
+        G.graph.update(totals)
     except BaseException:
         for key, old_values in before.items():
             _restore(records, key, old_values)
+        G.graph = shared
         G.graph.clear()
         G.graph.update(graph_before)
         raise
+
+
+def first_free_number(G: nx.Graph, key: str) -> int:
+    """One past the highest `key` among the nodes that a view hides; 0 if there is none."""
+    hidden = (
+        data.get(key)
+        for root in graphs_beneath(G)[-1:]
+        for node, data in root._node.items()
+        if node not in G
+    )
+    return 1 + max((int(number) for number in hidden if isinstance(number, Integral)), default=-1)
 
 
 def store_vectors(

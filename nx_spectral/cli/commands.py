@@ -74,7 +74,7 @@ def _partition(G: Any, graph: PreparedGraph, options: Namespace) -> Findings:
             facts["comparison"] = {"ami": extras["comparison"].ami, "ari": extras["comparison"].ari}
         if options.bridges:
             facts["bridges"] = extras["bridges"].reset_index().to_dict("records")
-        return facts | {"labels": found.labels}
+        return facts | {"method": found.method, "labels": found.labels}
 
     def text() -> str:
         parts = [str(found)]
@@ -88,7 +88,7 @@ def _partition(G: Any, graph: PreparedGraph, options: Namespace) -> Findings:
         text,
         facts,
         found.to_pandas,
-        partial(_draw, G, graph, found.array, options),
+        partial(_draw, G, graph, found, options),
     )
 
 
@@ -173,5 +173,5 @@ def _node_table(graph: PreparedGraph, columns: dict[str, Any]) -> Any:
     return node_table(graph.nodes, columns)
 
 
-def _draw(G: Any, graph: PreparedGraph, groups: Array | None, options: Namespace, ax: Any) -> None:
+def _draw(G: Any, graph: PreparedGraph, groups: Any, options: Namespace, ax: Any) -> None:
     nxs.draw(G, ax, groups=groups, weight=graph.weight, seed=options.seed)

@@ -1,12 +1,13 @@
 """What refinement minimises: a sum with one term for each group, of its cut and its mass."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from ..graph.csr import Csr
 from ..multilevel.level import Level
-from ..runtime.arrays import Array
+from ..runtime.arrays import Array, Index
 from ..runtime.jit import helper, kernel
 
 # cut/mass: the normalized and ratio cuts.
@@ -15,6 +16,8 @@ QUOTIENT = 0
 PENALISED = 1
 # conductance¹⁶, whose sum follows the worst group but still rewards gains in the others.
 WORST = 2
+# Less the log-likelihood of a group with its own density, where the rest has that of `penalty`.
+LIKELIHOOD = 3
 
 NO_LIMITS = np.empty(0)
 
@@ -37,6 +40,13 @@ class Score(NamedTuple):
 def term(cost: Cost, cut: float, mass: float) -> float:
     if cost.kind == PENALISED:
         return cut + cost.penalty * mass * mass
+    if cost.kind == LIKELIHOOD:
+        inside, expected = mass - cut, cost.penalty * mass * mass
+        return (
+            inside - expected - inside * math.log(inside / expected)
+            if inside > expected > 0
+            else 0.0
+        )
     if cost.kind == WORST:
         mass = min(mass, cost.total_mass - mass)
     quotient = cut / mass if mass > 0 else 0.0
@@ -47,17 +57,26 @@ def term(cost: Cost, cut: float, mass: float) -> float:
 
 
 @helper
-def overload(cost: Cost, group: int, size: float) -> float:
+def overload(cost: Cost, group: Index, size: float) -> float:
     if len(cost.limits) == 0:
         return 0.0
     return max(size - cost.limits[min(group, len(cost.limits) - 1)], 0.0)
 
 
 def score(level: Level, cost: Cost, labels: Array) -> Score:
-    cut, mass, size = group_totals(level, labels, int(labels.max()) + 1)[1]
-    excess = float(np.maximum(size - cost.limits[: len(size)], 0).sum()) if len(cost.limits) else 0
-    values = terms(cost, cut, mass)
-    return Score(excess, float(values.max() if cost.kind == WORST else values.sum()))
+    totals = group_totals(level, labels)
+    return Score(excess(cost.limits, totals), value(cost, totals))
+
+
+def value(cost: Cost, totals: Array) -> float:
+    values = terms(cost, totals[0], totals[1])
+    return float(values.max() if cost.kind == WORST else values.sum())
+
+
+def excess(limits: Array, totals: Array) -> float:
+    """The nodes by which the groups pass their limits."""
+    sizes = totals[2]
+    return float(np.maximum(sizes - limits[: len(sizes)], 0).sum()) if len(limits) else 0.0
 
 
 def terms(cost: Cost, cut: Array, mass: Array) -> Array:
@@ -66,15 +85,16 @@ def terms(cost: Cost, cut: Array, mass: Array) -> Array:
     return values
 
 
-def group_totals(level: Level, labels: Array, k: int) -> tuple[Array, Array]:
-    """Each node's weight to its own group, and three rows: the groups' cuts, masses and sizes."""
+def group_totals(level: Level, labels: Array, k: int = 0) -> Array:
+    """Three rows: the cuts, masses and sizes of the groups, or of `k` that include them."""
+    return ties_and_totals(level, labels, k or int(labels.max()) + 1)[1]
+
+
+def ties_and_totals(level: Level, labels: Array, k: int) -> tuple[Array, Array]:
+    """Each node's weight to its own group, and the `group_totals`."""
     inside, totals = np.empty(level.n), np.zeros((3, k))
     _add_up_groups(level, labels, inside, totals)
     return inside, totals
-
-
-def cuts_and_volumes(level: Level, labels: Array) -> Array:
-    return group_totals(level, labels, int(labels.max()) + 1)[1][:2]
 
 
 def leaving_weight(W: Csr, labels: Array) -> Array:

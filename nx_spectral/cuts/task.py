@@ -1,17 +1,18 @@
-"""One partitioning job: the graph, what its shape suggests, and how candidates are judged."""
+"""One partitioning job: the graph, the objective, and how candidates are judged."""
 
-import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from ..graph.components import Components, find_components
-from ..graph.shape import Shape, shape_of
 from ..multilevel.level import Level
 from ..runtime.arrays import Array
-from .cost import NO_LIMITS, PENALISED, QUOTIENT, Cost, Score, cuts_and_volumes, score
-from .objectives import COMMUNITY, MODULARITY, Effort, Objective, blockmodel
+from .census import Census
+from .cost import NO_LIMITS, Cost, Score, excess, group_totals
+from .effort import Effort
+from .objectives import Objective
+from .refinement.beliefs import HeldEdges
 from .refinement.vcycle import Refiner
 
 
@@ -19,6 +20,7 @@ from .refinement.vcycle import Refiner
 class Task:
     level: Level
     objective: Objective
+    geometric: bool  # spread out in some space, as meshes, roads and points are
     effort: Effort | None  # None: no refinement
     rounding: str | None = None  # None: try several
     limits: Array = field(default_factory=lambda: NO_LIMITS)
@@ -28,6 +30,11 @@ class Task:
         if len(nodes) == self.level.n:
             return self
         return replace(self, level=self.level.part(nodes))
+
+    def with_components(self, components: Components) -> "Task":
+        """Itself, spared the search for its components."""
+        self.__dict__["components"] = components
+        return self
 
     @property
     def searches(self) -> bool:
@@ -39,48 +46,45 @@ class Task:
         return find_components(self.level.W)
 
     @cached_property
-    def _shape(self) -> Shape:
-        return shape_of(self.level.W, self.components)
+    def census(self) -> Census:
+        level = self.level
+        return Census.add_up(self.components.labels, level.size, level.W.counts(), level.mass)
 
-    @property
-    def is_geometric(self) -> bool:
-        return self._shape.geometric
+    def scraps(self) -> Array:
+        """The components that are too slight to count when k is free, unless all are."""
+        scraps = self.objective.scraps(self.census, 1)
+        return scraps & ~scraps.all()
 
-    @property
-    def fits_block_model(self) -> bool:
-        return self.objective == COMMUNITY and not (self._shape.geometric or self._shape.regular)
-
-    def cost(self, level: Level, labels: Array | None = None) -> Cost:
-        """What refinement lowers. The block model's depends on the `labels` that it starts from."""
-        total = float(level.mass.sum()) or 1.0
-        if self.fits_block_model:
-            fitted = (
-                1.0 if labels is None else blockmodel.resolution(*cuts_and_volumes(level, labels))
-            )
-            return Cost(PENALISED, total, fitted / total, self.limits)
-        if self.objective == MODULARITY:
-            return Cost(PENALISED, total, 1 / total, self.limits)
-        kind = QUOTIENT if self.objective == COMMUNITY else self.objective.kind
-        return Cost(kind, total, 0.0, self.limits)
-
-    def merging_cost(self, k: int) -> Cost:
-        """The cost by which to merge nodes towards k groups, before there are any to fit it to."""
-        cost = self.cost(self.level)
-        if not self.fits_block_model:
-            return cost
-        # The resolution of k equal groups that keep half of their weight inside.
-        return cost._replace(penalty=cost.penalty * k / 2 / math.log(k))
+    def cost(self, level: Level) -> Cost:
+        """What moves lower, before there are groups to fit it to."""
+        return self.objective.cost(float(level.mass.sum()) or 1.0)._replace(limits=self.limits)
 
     def score(self, level: Level, labels: Array) -> Score:
         """Lower is better."""
-        if not self.fits_block_model:
-            return score(level, self.cost(level), labels)
-        overload = score(level, self.cost(level), labels).overload if len(self.limits) else 0
-        return Score(overload, -blockmodel.likelihood(*cuts_and_volumes(level, labels)))
+        totals = group_totals(level, labels)
+        return Score(excess(self.limits, totals), self.objective.score(totals))
 
     def refiner(self, level: Level, labels: Array, rng: np.random.Generator) -> Refiner:
-        # The block model ends with soft updates, which would undo what climbing had fitted.
-        climbing = self.effort.climbing if self.effort and not self.fits_block_model else 0.0
-        return Refiner(
-            self.cost(level, labels), int(labels.max()) + 1, climbing, rng, self.fits_block_model
-        )
+        cost = self.objective.fitted_cost(group_totals(level, labels))._replace(limits=self.limits)
+        climbing = self.effort.climbing if self.effort else 0.0
+        return Refiner(cost, int(labels.max()) + 1, climbing, rng)
+
+    def finish(self, labels: Array) -> Array:
+        """The objective's last step, which may leave groups empty."""
+        totals = group_totals(self.level, labels)
+        return self.objective.last_step(HeldEdges(self.level), labels, totals)
+
+    def last_step(self, labels: Array) -> Array:
+        """`finish`, as far as the number of groups and their size limits allow."""
+        if len(self.limits):
+            return labels
+        return keep_groups(labels, self.finish(labels))
+
+
+def keep_groups(before: Array, after: Array) -> Array:
+    """`after`, but a group that it empties gets its nodes back."""
+    k = int(before.max()) + 1
+    # Giving nodes back may empty another group, but each turn restores one for good.
+    while (emptied := np.bincount(after, minlength=k) == 0).any():
+        after = np.where(emptied[before], before, after)
+    return after

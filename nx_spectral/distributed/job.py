@@ -8,11 +8,12 @@ import dask.dataframe as dd
 import pandas as pd
 from distributed import Client, LocalCluster, get_client
 
+from ..api.request import Request
 from ..api.scores import CutScores, node_columns, number_by_size, scores_from_totals
 from ..options import Seed, check_count, generator
 from ..runtime.progress import showing
 from ..runtime.threads import own_threads
-from .cutting import Cutter
+from .cutting import divide
 from .loading import select_columns
 from .sharded import sharded
 
@@ -28,10 +29,13 @@ class DistributedPartition:
     nodes : Dask DataFrame
         ``node`` and the usual ``spectral_*`` columns, sorted by node.
     scores : CutScores
+    method : str
+        One line on what was optimised.
     """
 
     nodes: dd.DataFrame = field(repr=False)
     scores: CutScores
+    method: str
 
 
 def partition(
@@ -59,15 +63,21 @@ def partition(
     edges, rng = select_columns(edges, source, target, weight), generator(seed)
     with showing(progress), _client() as client, sharded(client, edges) as graph, own_threads():
         k = check_count("k", k, graph.n, "the number of nodes")
-        labels = number_by_size(Cutter(graph, rng).cut(k))[0]
-        degree = graph.degree
+        division, geometric = divide(graph, k, rng)
+        labels, degree = number_by_size(division.labels)[0], graph.degree + graph.loops
         scores = scores_from_totals(labels, degree, graph.leaving(labels))
     columns = {
         f"spectral_{name}": column
-        for name, column in node_columns(degree, labels.astype(int), scores).items()
+        for name, column in node_columns(
+            degree, labels.astype(int), scores, division.fragments
+        ).items()
     }
     table = pd.DataFrame({"node": graph.ids} | columns).infer_objects()
-    return DistributedPartition(dd.from_pandas(table, chunksize=NODES_PER_PARTITION), scores)
+    return DistributedPartition(
+        dd.from_pandas(table, chunksize=NODES_PER_PARTITION),
+        scores,
+        Request().describe(geometric, division),
+    )
 
 
 @contextmanager

@@ -3,32 +3,25 @@
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..cuts.initial.embedding import REGULARISATION
+from ..cuts.objectives.base import regularised
 from ..eigen.problem import Operator, Problem
 from ..eigen.product import BlockProduct
 from ..graph.csr import Csr
 from ..runtime.arrays import Array
-from ..runtime.lanes import block_width
 from .sharded import ShardedGraph
-
-# For eigenvectors, weights level off at this many times their mean. A heavy edge would trap a
-# vector, and refinement on shards is too coarse to mend that.
-WEIGHT_CEILING = 2.0
 
 
 class RemoteProduct(BlockProduct):
     """Multiplies by diag(factors)·W·diag(factors), with W as in `ShardedGraph.multiply`."""
 
-    def __init__(
-        self, graph: ShardedGraph, factors: Array, dtype: DTypeLike, ceiling: float = np.inf
-    ) -> None:
-        self.graph, self.factors, self.ceiling = graph, factors.astype(dtype)[:, None], ceiling
+    def __init__(self, graph: ShardedGraph, factors: Array, dtype: DTypeLike) -> None:
+        self.graph, self.factors = graph, factors.astype(dtype)[:, None]
         super().__init__(_diagonal(factors), dtype)
 
     def __call__(
         self, out: Array, scale: Array, X: Array, *terms: tuple[Array, Array] | None
     ) -> None:
-        super().__call__(out, scale, self.graph.multiply(X * self.factors, self.ceiling), *terms)
+        super().__call__(out, scale, self.graph.multiply(X * self.factors), *terms)
 
 
 class RemoteProblem(Problem):
@@ -36,14 +29,13 @@ class RemoteProblem(Problem):
 
     def __init__(self, graph: ShardedGraph, active: Array) -> None:
         self.graph, self.active = graph, active
-        ones = np.ones((graph.n, block_width(1, np.float32)), np.float32)
-        degree = graph.multiply(ones, WEIGHT_CEILING)[:, 0].astype(float)
-        tau = REGULARISATION * float(degree[active].mean())
+        degree = graph.degree / graph.mean_weight
+        tau = regularised(degree[active]).tau
         # All that the base class reads from a matrix is its row sums.
         super().__init__(_diagonal(degree), degree + tau, tau)
 
     def operator(self, dtype: DTypeLike) -> Operator:
-        product = RemoteProduct(self.graph, self.active / self.root, dtype, WEIGHT_CEILING)
+        product = RemoteProduct(self.graph, self.active / self.root, dtype)
         return Operator(product, self.diagonal.astype(dtype))
 
 

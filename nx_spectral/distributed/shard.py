@@ -1,7 +1,8 @@
 """Some rows of the weight matrix, and the steps that a worker runs on them."""
 
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,8 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from ..cuts.cost import leaving_weight
+from ..cuts.refinement.beliefs import Beliefs, update_beliefs
+from ..cuts.weights import excess_weight
 from ..eigen.product import BlockProduct
 from ..graph.csr import Csr
 from ..multilevel.coarsen import contract, thin_out
@@ -47,9 +50,15 @@ class Shard:
         counts[self.rows + 1] = self.W.counts()
         return Csr(counts.cumsum(dtype=np.int32), *self.W.writable()[1:])
 
+    def run(self, view: Callable[[Csr], Csr] | None, step: Callable[..., Any], *args: Any) -> Any:
+        """`step` on the edges as `view` shows them."""
+        return step(replace(self, W=view(self.W.writable())) if view else self, *args)
+
     def survey(self) -> Array:
-        """For each row: its loop, the weight of its other edges, and their number."""
-        return np.column_stack([self.loops, self._square().row_sums()[self.rows], self.W.counts()])
+        """For each row: its loop, and its other edges' weight, number and sum of logarithms."""
+        W = self.W.writable()
+        logarithms = W._replace(weights=np.log(W.weights)).row_sums()
+        return np.column_stack([self.loops, W.row_sums(), W.counts(), logarithms])
 
     def links(self) -> Array:
         """Pairs of nodes, at most one for each, that connect whatever these rows connect."""
@@ -59,10 +68,9 @@ class Shard:
         leaders[labels] = nodes
         return np.array([nodes, leaders[labels]])[:, leaders[labels] != nodes]
 
-    def multiply(self, X: Array, unit: float, ceiling: float) -> Array:
+    def multiply(self, X: Array, unit: float) -> Array:
         W = self.W.writable()
         weights = np.divide(W.weights, unit, out=np.empty(len(W.weights), X.dtype))
-        weights /= 1 + weights / ceiling
         out = new_block(W.n, X.shape[1], X.dtype)
         product = BlockProduct(W._replace(weights=weights), X.dtype)
         product(out, np.ones(1, X.dtype), np.require(X, requirements=["W"]))
@@ -71,8 +79,14 @@ class Shard:
     def leaving(self, labels: Array) -> Array:
         return leaving_weight(self._square(), labels.copy())[self.rows]
 
-    def count_between(self, labels: Array) -> int:
-        return int(np.sum(labels[self.rows][self.W.rows()] != labels[self.W.indices]))
+    def excess(self, degree: Array) -> float:
+        return excess_weight(self._square(), degree.copy())
+
+    def sweep(self, state: tuple[Array, Beliefs]) -> Array:
+        """For each row: its two likeliest groups, and their probabilities."""
+        degree, beliefs = state[0].copy(), Beliefs(*map(np.copy, state[1]))
+        update_beliefs(self._square(), degree, beliefs)
+        return np.column_stack([beliefs.groups[self.rows], beliefs.shares[self.rows]])
 
     def thin(self, within: Array) -> sparse.coo_array:
         return thin_out(self._square(), within.copy()).to_scipy().tocoo()

@@ -1,8 +1,10 @@
 """A graph whose edges stay on the workers. The client holds a few numbers for each node."""
 
+import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from copy import copy
 from operator import attrgetter
 from typing import Any
 
@@ -12,13 +14,15 @@ from distributed import Client, Future
 from scipy import sparse
 from scipy.sparse import csgraph
 
+from ..cuts.refinement.beliefs import Beliefs
+from ..cuts.weights import dispersion_from
 from ..errors import EmptyGraphError, InputError
 from ..graph.components import Components
 from ..graph.csr import MOST_ENTRIES, Csr
 from ..graph.weights import check_total
 from ..multilevel.coarsen import THIN_EDGES
 from ..runtime.arrays import Array
-from ..runtime.lanes import new_block
+from ..runtime.lanes import block_width, new_block
 from ..runtime.progress import announce
 from .loading import build_shards, census
 from .shard import Shard
@@ -54,11 +58,25 @@ def sharded(client: Client, edges: dd.DataFrame) -> Iterator["ShardedGraph"]:
 class ShardedGraph:
     def __init__(self, client: Client, shards: list[Future], ids: Any) -> None:
         self.client, self.shards, self.ids, self.n = client, shards, ids, len(ids)
+        self._view: Callable[[Csr], Csr] | None = None
         self.rows = self._each(attrgetter("rows"))
-        loops, row_sums, self.counts = self._by_node(Shard.survey).T.copy()
-        self.degree = row_sums + loops
-        check_total(self.degree)
-        self.mean_weight = row_sums.sum() / max(self.counts.sum(), 1)
+        self._survey()
+
+    def _survey(self) -> None:
+        self.loops, self.degree, self.counts, logarithms = self._by_node(Shard.survey).T.copy()
+        check_total(self.degree + self.loops)
+        entries = max(self.counts.sum(), 1)
+        self.mean_weight = self.degree.sum() / entries
+        self.typical_weight = np.exp(logarithms.sum() / entries)
+
+    def seen_through(self, view: Callable[[Csr], Csr]) -> "ShardedGraph":
+        """The graph with other weights or fewer edges, which each step works out afresh."""
+        if math.isclose(self.typical_weight, self.mean_weight):  # all weights are equal
+            return self
+        other = copy(self)
+        other._view = view
+        other._survey()
+        return other
 
     def _each(
         self, step: Callable[..., Any], *args: Any, shards: list[Future] | None = None
@@ -70,7 +88,9 @@ class ShardedGraph:
                 if args:
                     sent = self.client.scatter([args[0]], broadcast=True, hash=False, direct=None)
                 running = [
-                    self.client.submit(step, shard, *sent, *args[1:], pure=False)
+                    self.client.submit(
+                        Shard.run, shard, self._view, step, *sent, *args[1:], pure=False
+                    )
                     for shard in shards or self.shards
                 ]
                 return self.client.gather(running)
@@ -95,17 +115,43 @@ class ShardedGraph:
             whole[rows] = part
         return whole
 
-    def multiply(self, X: Array, ceiling: float) -> Array:
-        """WX, with each weight w, in units of the mean, levelled off to w/(1 + w/ceiling)."""
-        return self._by_node(Shard.multiply, X, float(self.mean_weight), ceiling)
+    def multiply(self, X: Array) -> Array:
+        """WX, in units of the mean weight."""
+        return self._by_node(Shard.multiply, X, float(self.mean_weight))
+
+    def fall_short(self, sources: Array, radii: Array, goals: Array) -> Array:
+        """As `shape.FallShort`. Each ball is a column, and grows by a hop with each product."""
+        balls, columns = (
+            new_block(self.n, block_width(len(sources), np.float32), np.float32),
+            np.arange(len(sources)),
+        )
+        balls[sources, columns] = 1
+        sizes, short = np.ones(len(sources)), np.ones(len(sources), bool)
+        for hop in range(radii.max()):
+            if not short.any():
+                break
+            balls[self.multiply(balls) > 0] = 1
+            before, sizes = sizes, np.count_nonzero(balls, axis=0)[columns]
+            short &= (hop >= radii) | ((before < sizes) & (sizes < goals))
+        return short
+
+    def dispersion(self) -> float:
+        excess = sum(self._each(Shard.excess, self.degree))
+        return dispersion_from(excess, self.degree, self.counts.sum())
+
+    def sweep(self, beliefs: Beliefs) -> None:
+        """Shards do not hear of each other's changes until the next sweep."""
+        beliefs.groups[:], beliefs.shares[:] = np.hsplit(
+            self._by_node(Shard.sweep, (self.degree, beliefs)), 2
+        )
+        shared_out = beliefs.shares * self.degree[:, None]
+        beliefs.volume[:] = np.bincount(
+            beliefs.groups.ravel(), shared_out.ravel(), len(beliefs.volume)
+        )
 
     def leaving(self, labels: Array) -> Array:
         """The weight of each node's edges to other groups."""
         return self._by_node(Shard.leaving, labels)
-
-    def count_between(self, labels: Array) -> int:
-        """The number of edges between groups."""
-        return sum(self._each(Shard.count_between, labels)) // 2
 
     def thin(self, within: Array) -> Csr:
         """A few edges of each node inside its group."""

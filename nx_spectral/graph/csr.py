@@ -106,7 +106,7 @@ def with_room(n: int, entries: int) -> Csr:
 def _sum_rows(W: Csr, sums: Array) -> None:
     for node in range(len(sums)):
         total = 0.0
-        for entry in range(W.indptr[node], W.indptr[node + 1]):
+        for entry in range(np.uint32(W.indptr[node]), np.uint32(W.indptr[node + 1])):
             total += W.weights[entry]
         sums[node] = total
 

@@ -129,16 +129,18 @@ def _call_on_edges(G: nx.Graph, weight: Any, nodes: list[Any]) -> sparse.csr_arr
     return sparse.csr_array((weights[order], v[order], indptr), shape=(len(nodes), len(nodes)))
 
 
+def graphs_beneath(G: nx.Graph) -> list[nx.Graph]:
+    """The graphs whose data a view shares, the nearest first."""
+    return [G._graph, *graphs_beneath(G._graph)] if hasattr(G, "_graph") else []
+
+
 def stable_order(G: nx.Graph, nodes: list[Any]) -> Array | None:
     """Positions of a view's nodes in the order of the graph beneath, if that is another order.
 
     A subgraph view iterates over a set, so its own order changes with the hash seed.
     """
-    root = G
-    while hasattr(root, "_graph"):
-        root = root._graph
-    if root is G or _are_integers(nodes):
+    if not (beneath := graphs_beneath(G)) or _are_integers(nodes):
         return None
-    inherited = filter(set(nodes).__contains__, root)
+    inherited = filter(set(nodes).__contains__, beneath[-1])
     order = _locator(nodes)(inherited, len(nodes))
     return None if (order[1:] > order[:-1]).all() else order

@@ -16,10 +16,13 @@ from ..runtime.progress import announce
 from .csr import Csr
 from .from_matrix import ROUNDING, asymmetry, read_matrix
 from .from_networkx import read_networkx, stable_order
+from .order import sorted_order
 from .weights import Weight, check_total, check_weights
 
 # The graph attribute in which `graph_from_points` notes that some nodes are copies of others.
 DISTINCT_POINTS = "distinct_points"
+# The one by which a graph says whether it is spread out in space.
+GEOMETRIC = "geometric"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,10 +34,16 @@ class PreparedGraph:
     loops: Array
     weight: Weight = "weight"
     stable_order: Array | None = None
+    said_geometric: bool | None = None  # None: its distances decide
 
     @cached_property
     def degree(self) -> Array:
         return self.edges.row_sums() + self.loops
+
+    @cached_property
+    def canonical_order(self) -> Array | None:
+        """The order in which the core sees the nodes, if it is not their own."""
+        return sorted_order(self.nodes, self.stable_order)
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -91,7 +100,8 @@ def convert(G: GraphLike, weight: Weight) -> PreparedGraph:
     if isinstance(G, nx.Graph):
         nodes, arcs = read_networkx(G, weight)
         edges, loops = undirected(arcs, nodes, G.is_directed())
-        graph = PreparedGraph(tuple(nodes), edges, loops, weight, stable_order(G, nodes))
+        said = G.graph[GEOMETRIC] if isinstance(G.graph.get(GEOMETRIC), bool) else None
+        graph = PreparedGraph(tuple(nodes), edges, loops, weight, stable_order(G, nodes), said)
     else:
         arcs = read_matrix(G, weight)
         ids = range(arcs.shape[0])

@@ -1,58 +1,70 @@
-"""Whether a graph is more like a mesh or a social network."""
+"""Whether a graph is spread out in some space, as a mesh or a road network is."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from ..runtime.arrays import Array
-from .components import Components, find_components
+from ..runtime.jit import kernel
+from .components import Components
 from .csr import Csr
 
-# The spread of the degrees over their mean is 0.1 to 0.35 on meshes, roads and neighbour graphs,
-# and over 0.5 on most social networks.
-EVEN_DEGREES, VERY_EVEN_DEGREES = 0.5, 0.25
-# Distances, against those of a random graph with the same degrees.
-LONG_DISTANCES, VERY_LONG_DISTANCES = 1.5, 4.5
-# An edge under this share of both its ends' weight says nothing of the shape. A kernel on all
-# pairs of points has mostly such edges.
-NEGLIGIBLE = 1e-6
+# The median distance, against ln n/ln(d - 1) of a random graph with degree d. Social networks
+# stay well under this, since d is the harmonic mean, which hubs and large cliques do not raise.
+LONG_DISTANCES = 2.0
+# An edge under this share of the mean weight is no short cut.
+FAINT = 0.05
+# The median is estimated from this many nodes, which fit one block of vectors.
+SOURCES = 15
+
+# From sources, radii and goals: whether each ball still grows at its radius, short of its goal.
+FallShort = Callable[[Array, Array, Array], Array]
 
 
-class Shape(NamedTuple):
-    geometric: bool  # spread out in some space, as meshes and roads are
-    regular: bool  # all degrees nearly the same
+def is_geometric(W: Csr, components: Components) -> bool:
+    W = without_faint_edges(W, W.weights.sum() / max(len(W.weights), 1))
+    return has_long_distances(W.counts(), components, partial(_fall_short, W))
 
 
-def shape_of(W: Csr, components: Components) -> Shape:
-    """The shape of the largest component."""
-    shape = _unweighted_shape(W, components)
-    if any(shape) or W.weights.min(initial=np.inf) >= NEGLIGIBLE * W.weights.max(initial=0):
-        return shape
-    W = _without_negligible_edges(W)
-    return _unweighted_shape(W, find_components(W))
+def without_faint_edges(W: Csr, mean: float) -> Csr:
+    return (
+        W if W.weights.min(initial=mean) >= FAINT * mean else W.keeping(W.weights >= FAINT * mean)
+    )
 
 
-def _unweighted_shape(W: Csr, components: Components) -> Shape:
-    largest = components.labels == components.sizes.argmax()
-    degrees = _telling_degrees(W, largest).astype(float)
-    if len(degrees) == 1:
-        return Shape(geometric=False, regular=True)
-    branching = max(degrees @ degrees / degrees.sum() - 1, 2)
-    length = components.hops[largest].mean() * math.log(branching) / math.log(len(degrees))
-    spread = degrees.std() / degrees.mean()
-    long = LONG_DISTANCES if spread < EVEN_DEGREES else VERY_LONG_DISTANCES
-    return Shape(geometric=length > long, regular=spread < VERY_EVEN_DEGREES)
+def has_long_distances(counts: Array, components: Components, fall_short: FallShort) -> bool:
+    """Whether most pairs of nodes lie far further apart than chance would have them."""
+    if not counts.any():
+        return False
+    ends = counts.cumsum()
+    sources = np.searchsorted(ends, (np.arange(SOURCES) + 0.5) / SOURCES * ends[-1], "right")
+    sizes = components.sizes[components.labels[sources]]
+    branching = max(1 / np.mean(1 / counts[counts > 0]) - 1, 2)
+    radii = np.ceil(LONG_DISTANCES * np.log(sizes) / math.log(branching)).astype(np.int64)
+    return bool(2 * np.count_nonzero(fall_short(sources, radii, sizes // 2)) > SOURCES)
 
 
-def _without_negligible_edges(W: Csr) -> Csr:
-    strength = W.row_sums()
-    return W.keeping(W.weights >= NEGLIGIBLE * np.minimum(strength[W.rows()], strength[W.indices]))
-
-
-def _telling_degrees(W: Csr, among: Array) -> Array:
-    """Leaves are left out where the rest is well knit, as where they are copies of points."""
-    counts = W.counts()
-    leaves_held = np.bincount(W.indices[W.indptr[:-1][counts == 1]], minlength=W.n)
-    inner = (counts - leaves_held)[among & (counts > 1)]
-    return inner if len(inner) and inner.min() > 2 else counts[among]
+@kernel
+def _fall_short(W: Csr, sources: Array, radii: Array, goals: Array) -> Array:
+    n = len(W.indptr) - 1
+    visited, queue, short = (
+        np.zeros(n, np.uint8),
+        np.zeros(n + 1, np.uint32),
+        np.zeros(len(sources), np.uint8),
+    )
+    for ball in range(len(sources)):
+        queue[0], visited[sources[ball]] = sources[ball], ball + 1
+        head, tail = 0, 1
+        for _ in range(radii[ball]):
+            rim = tail
+            while head < rim and tail < goals[ball]:
+                node = queue[head]
+                head += 1
+                for entry in range(np.uint32(W.indptr[node]), np.uint32(W.indptr[node + 1])):
+                    queue[tail] = other = np.uint32(W.indices[entry])
+                    tail += int(visited[other] != ball + 1)
+                    visited[other] = ball + 1
+        short[ball] = head < tail < goals[ball]
+    return short

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..graph.csr import Csr, with_room
-from ..runtime.arrays import Array
+from ..runtime.arrays import Array, Index
 from ..runtime.jit import helper, kernel
 
 THIN_EDGES = 3
@@ -61,17 +61,18 @@ def contract(W: Csr, clusters: Array) -> Csr:
 
 
 @helper
-def add_ties(W: Csr, node: int, labels: Array, tie: Array, seen: Array, count: int) -> int:
+def add_ties(W: Csr, node: Index, labels: Array, tie: Array, seen: Array, count: int) -> int:
     """Add `node`'s edges to `tie` by label, and list the new labels in `seen[count:]`.
 
     Returns the new count. The caller sets `tie` back to zero; `seen` has a spare place.
     """
-    for entry in range(W.indptr[node], W.indptr[node + 1]):
+    for entry in range(np.uint32(W.indptr[node]), np.uint32(W.indptr[node + 1])):
         label = np.uint32(labels[np.uint32(W.indices[entry])])
+        before = tie[label]
         # Writing always and counting sometimes avoids a branch that cannot be predicted.
-        seen[count] = label
-        count += tie[label] == 0
-        tie[label] += W.weights[entry]
+        seen[np.uint32(count)] = label
+        count += before == 0
+        tie[label] = before + W.weights[entry]
     return count
 
 
@@ -161,9 +162,9 @@ def _add_up_rows(W: Csr, clusters: Array, coarse: Csr) -> None:
             neighbours = add_ties(W, member - 1, clusters, tie, seen, neighbours)
             member = after[member - 1]
         for place in range(neighbours):
-            other = seen[place]
-            coarse.indices[filled] = other
-            coarse.weights[filled] = tie[other]
+            other = np.uint32(seen[place])
+            coarse.indices[np.uint32(filled)] = other
+            coarse.weights[np.uint32(filled)] = tie[other]
             filled += other != cluster
             tie[other] = 0
         coarse.indptr[cluster + 1] = filled

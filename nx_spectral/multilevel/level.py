@@ -32,6 +32,10 @@ class Level(NamedTuple):
     def is_large(self) -> bool:
         return len(self.W.indices) >= THREADED_ENTRIES
 
+    def totals(self) -> Array:
+        """Three rows: each node's cut, mass and size, were it a group."""
+        return np.array([self.outer, self.mass, self.size])
+
     def contract(self, clusters: Array) -> "Level":
         W = contract(self.W, clusters)
         mass, size, leak = sums = np.zeros((3, W.n))

@@ -1,5 +1,6 @@
 """Cluster a similarity graph, with the distances that it has forgotten; place new points."""
 
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -8,13 +9,14 @@ from scipy.spatial.distance import squareform
 from sklearn.metrics import pairwise_distances
 
 from ..api.partitioning import partition
+from ..cuts.census import Census
+from ..cuts.objectives import GeometricGroups
 from ..errors import InputError
 from ..graph.components import find_components, members
-from ..graph.prepared import convert
 from ..options import check_count
 from ..runtime.arrays import Array
 from .neighbours import Space
-from .similarity import SCALE_NEIGHBOUR, Similarity
+from .similarity import SCALE_NEIGHBOUR, Similarity, as_geometric
 from .table import Points
 
 # Gaps between components are measured on a sample of about this many points.
@@ -27,27 +29,32 @@ def cluster(similarity: Similarity, k: int | None, **options: Any) -> Array:
     A graph cannot say which of its components belong together, but the points can: each
     fragment, and each component too many, goes with the nearest.
     """
-    space, graph = similarity.space, convert(similarity.W, "weight")
+    space, graph = similarity.space, as_geometric(similarity.W)
     if k is not None and check_count("n_clusters", k) > space.n:
         raise InputError(f"n_clusters={k} is more than the distinct points (n_samples={space.n})")
     found = partition(graph, k, **options)
-    labels, strays = found.array, found._division.fragments >= 0
-    if options.get("imbalance") is not None or not (strays.any() or found.scores.cut == 0):
+    labels, components = found.array, find_components(graph.edges)
+    if options.get("imbalance") is not None or not 1 < len(components) <= 2 * GAP_SAMPLE:
         return labels
-    components = members(find_components(graph.edges).labels)
-    if len(components) == found.k or len(components) > 2 * GAP_SAMPLE:
-        return labels
+    census = Census.add_up(components.labels, np.ones(space.n), graph.edges.counts(), graph.degree)
+    in_fragments = np.array(list(chain.from_iterable(found.fragments)), int)
+    is_stray = np.bincount(components.labels[in_fragments], minlength=len(components)) > 0
+    is_stray &= GeometricGroups().scraps(census, k or 1)
+    strays, parts = is_stray[components.labels], members(components.labels)
+    k = len(np.unique(labels[~strays]))
     # The units that move whole: what is left of each group after a cut, or else each component.
-    units = [nodes for nodes in components if not strays[nodes[0]]]
+    units = list(compress(parts, ~is_stray))
     if found.scores.cut > 0:
-        units = members(np.where(strays, found.k, labels))[: found.k]
+        units = [nodes for nodes in members((labels + 1) * ~strays)[1:] if len(nodes)]
     settled = len(units)
-    units += [nodes for nodes in components if strays[nodes[0]]]
+    units += compress(parts, is_stray)
+    if len(units) == k:
+        return labels
     gaps = _gaps(space, units)
     homes = np.arange(settled)
-    if settled > found.k:
+    if settled > k:
         merges = hierarchy.linkage(squareform(gaps[:settled, :settled], checks=False), "single")
-        homes = hierarchy.cut_tree(merges, found.k)[:, 0]
+        homes = hierarchy.cut_tree(merges, k)[:, 0]
     for nodes, nearest in zip(units, gaps[:, :settled].argmin(axis=1), strict=True):
         labels[nodes] = homes[nearest]
     return labels

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from ..api.matrices import as_networkx
 from ..errors import InputError
-from ..graph.prepared import DISTINCT_POINTS
+from ..graph.prepared import DISTINCT_POINTS, GEOMETRIC
 from ..options import Seed, integer_seed
 from .recipe import Recipe
 from .similarity import Similarity
@@ -83,6 +83,7 @@ def graph_from_points(
         coordinates = (table.toarray() if sparse.issparse(table) else table).tolist()
         for data, point in zip(G._node.values(), coordinates, strict=True):
             data["pos"] = tuple(point) if len(point) > 1 else (point[0], 0.0)
+    G.graph[GEOMETRIC] = True
     if similarity.space.n < len(G):
         G.graph[DISTINCT_POINTS] = similarity.space.n
     if similarity.width is not None:

@@ -1,5 +1,6 @@
 """The weight matrix of a table's distinct points."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +9,7 @@ from scipy import sparse
 from ..api.partitioning import partition
 from ..api.scores import cut_scores
 from ..errors import InputError
+from ..graph.prepared import PreparedGraph, convert
 from ..runtime.arrays import Array
 from . import manifolds
 from .neighbours import MOST_POINTS_FOR_ALL_PAIRS, Space, as_matrix
@@ -19,6 +21,10 @@ SCALE_NEIGHBOUR = 7
 # A neighbour's weight stops falling at this share of the point's heaviest, and at this weight,
 # so that a few strays do not outbid a real cluster. Twice the share would fuse a spiral's arms.
 LEAST_SHARE, LEAST_WEIGHT = 3e-3, 1e-5
+
+
+def as_geometric(W: sparse.csr_array) -> PreparedGraph:
+    return replace(convert(W, "weight"), said_geometric=True)
 
 
 class Similarity:
@@ -121,7 +127,7 @@ class Similarity:
 
         def normalized_cut(width: float) -> float:
             groups = partition(
-                self._on_pairs(self._heat(width)), n_clusters, refine=False, seed=seed
+                as_geometric(self._on_pairs(self._heat(width))), n_clusters, refine=False, seed=seed
             )
             return cut_scores(judge, groups.array).normalized_cut
 

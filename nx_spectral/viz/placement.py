@@ -9,7 +9,7 @@ import numpy as np
 from ..graph.components import find_components
 from ..graph.csr import Csr
 from ..graph.prepared import GraphLike, PreparedGraph, convert
-from ..graph.shape import shape_of
+from ..graph.shape import is_geometric
 from ..graph.weights import Weight
 from ..multilevel.coarsen import aggregate, contract, inherit
 from ..options import Seed, generator
@@ -84,7 +84,8 @@ def fitted(points: Array) -> Array:
 def place(graph: PreparedGraph, groups: Array | None, rng: np.random.Generator) -> Array:
     announce("Laying out")
     W = graph.edges
-    is_mesh = shape_of(W, find_components(W)).geometric
+    said = graph.said_geometric
+    is_mesh = is_geometric(W, find_components(W)) if said is None else said
     forces = MESH._replace(springs=MESH.springs * W.n) if is_mesh else NETWORK
     if groups is None:
         groups, forces = np.zeros(W.n, np.int32), forces._replace(group_pull=0)

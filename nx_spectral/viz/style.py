@@ -8,6 +8,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
+from ..api.result import Partition
 from ..graph.groups import is_blank, labels_of
 from ..runtime.arrays import Array
 
@@ -34,20 +35,32 @@ def group_colour(group: int) -> Colour:
 
 
 def group_numbers(G: object, nodes: Sequence[Any], groups: Any) -> Array | None:
-    """Any partition as numbers from the commonest label down, with -1 for a blank.
+    """Any partition as numbers from the commonest label down, with -1 for a blank or a fragment.
 
     By default it is the one that `partition` stored, if there is one.
     """
     records = G._node.values() if isinstance(G, nx.Graph) else ()
     if groups is None and not any(STORED_GROUPS in data for data in records):
         return None
-    labels = labels_of(G, nodes, STORED_GROUPS if groups is None else groups)
+    groups = STORED_GROUPS if groups is None else groups
+    labels = labels_of(G, nodes, groups)
     counts = Counter(labels)
     ranked = [label for label, _ in counts.most_common() if not is_blank(label)]
     if set(ranked) == set(range(len(ranked))):
         ranked = list(range(len(ranked)))
     number = dict.fromkeys(counts, -1) | {label: place for place, label in enumerate(ranked)}
-    return np.fromiter(map(number.__getitem__, labels), np.int32, len(labels))
+    numbers = np.fromiter(map(number.__getitem__, labels), np.int32, len(labels))
+    if fragments := _in_fragments(G, groups):
+        numbers[[node in fragments for node in nodes]] = -1
+    return numbers
+
+
+def _in_fragments(G: Any, groups: Any) -> set[Any]:
+    """The nodes that a `Partition`, or the one stored under that name, has in its fragments."""
+    if isinstance(groups, str) and groups.endswith("_cluster"):
+        key = groups.removesuffix("cluster") + "fragment"
+        return {node for node, data in G._node.items() if data.get(key) is True}
+    return set().union(*groups.fragments) if isinstance(groups, Partition) else set()
 
 
 def colours(groups: Array) -> list[Colour]:

@@ -1,82 +1,90 @@
 """Disconnected graphs: which components to cut, and where the whole ones go."""
 
 import heapq
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
+from ...multilevel.coarsen import inherit
 from ...runtime.arrays import Array
-from ..objectives import COMMUNITY
+from ..cost import group_totals
+from ..initial.agglomeration import merge_down
 from ..task import Task
-
-# A fragment is under this share of the largest component, and of an average group of the larger.
-FRAGMENT_SHARE = 0.25
-# In a geometric graph a gap is strong evidence, so a fragment must also be tiny: under this
-# share of the largest component, or smaller than any cluster of a usual neighbour graph.
-GEOMETRIC_FRAGMENT_SHARE, SMALLEST_CLUSTER = 0.01, 15
 
 
 class Plan(NamedTuple):
     """Two masks of components, and how many groups the first is cut into."""
 
     to_cut: Array
-    fragments: Array
+    fragments: Array  # those that get no group
     k: int
 
 
-def plan_components(task: Task, k: int) -> Plan:
-    sizes = task.components.sizes
-    fragments = find_fragments(task, k) if task.objective.communal else np.zeros(len(sizes), bool)
+def plan_components(task: Task, k: int, score_of: Callable[[int], float]) -> Plan:
+    """`score_of` is as `scores_by_count` gives it."""
+    census, nodes = task.census, task.components.sizes
+    if len(task.limits):
+        fragments = task.objective.scraps(census, k)
+    else:
+        fragments = task.objective.leftovers(census, k, score_of)
+    if nodes[~fragments].sum() < k:  # the rest must have a node for each group
+        order = census.ranks.argsort()
+        fragments &= (nodes[order].cumsum() - nodes[order] >= k)[census.ranks]
     major = ~fragments
     # With enough components for the groups, no edge need be cut.
-    to_cut = major & (sizes > 1) & (np.count_nonzero(major) < k)
+    to_cut = major & (nodes > 1) & (np.count_nonzero(major) < k)
     needed = 0
     if len(task.limits):
         limit = task.limits.max()
-        to_cut |= sizes > limit
-        needed = min(k, int(np.ceil(sizes[to_cut] / limit).sum()))
+        to_cut |= census.sizes > limit
+        needed = min(k, int(np.ceil(census.sizes[to_cut] / limit).sum()))
     left = k - int(np.count_nonzero(major & ~to_cut))
     return Plan(to_cut, fragments & ~to_cut, max(left, needed) if to_cut.any() else 0)
 
 
-def find_fragments(task: Task, k: int) -> Array:
-    sizes = task.components.sizes
-    order = np.argsort(-sizes, kind="stable")
-    ranked = sizes[order]
-    larger = np.cumsum(ranked) - ranked
-    small = ranked < FRAGMENT_SHARE * np.minimum(larger / k, ranked[0])
-    if small.any() and task.is_geometric:
-        small &= ranked < max(GEOMETRIC_FRAGMENT_SHARE * ranked[0], SMALLEST_CLUSTER)
-    small |= ranked == 1
-    fragments = np.empty(len(sizes), bool)
-    fragments[order] = small & (larger >= k)  # the rest must have a node for each group
-    return fragments
+def scores_by_count(task: Task, clusters: Array, k: int) -> Callable[[int], float]:
+    """The score if so many of the heaviest components share k groups, merged from `clusters`."""
+    coarse, objective = task.level.contract(clusters), task.objective
+    ranks = task.census.ranks[inherit(task.components.labels, clusters)]
+
+    @cache
+    def score_of(count: int) -> float:
+        kept = coarse.part(np.flatnonzero(ranks < count))
+        if kept.n < k:
+            return np.inf
+        merged = merge_down(kept, objective.merging_cost(coarse.totals()), k, adjacent_only=True)
+        totals = group_totals(kept, merged)
+        totals[:, totals[2].argmax()] += coarse.totals()[:, ranks >= count].sum(axis=1)
+        return objective.score(totals)
+
+    return score_of
 
 
 def place_whole_components(task: Task, plan: Plan, k: int, cut_labels: Array) -> Array:
     """Labels for all nodes, given those of the components that were cut.
 
-    Whole components go, largest first, to the group that has most room. Under "community" and
-    no size limit, fragments join the largest group instead, whose character they change least,
-    unless they are so many that they would swamp it.
+    Whole components go, largest first, to the group that has most room. Unless a size limit
+    forbids it, all fragments join the largest group, whose character they change least.
     """
-    components = task.components
     if plan.to_cut.all():
         return cut_labels
-    loads = np.bincount(cut_labels, minlength=k)
-    few = components.sizes[plan.fragments].sum() <= FRAGMENT_SHARE * task.level.n
-    stowaways = plan.fragments & (task.objective == COMMUNITY and few and not len(task.limits))
-    packed = np.flatnonzero(~plan.to_cut & ~stowaways)
-    packed = packed[np.argsort(-components.sizes[packed], kind="stable")]
+    sizes, components = task.census.sizes, task.components.labels
+    is_cut = plan.to_cut[components]
+    loads = np.bincount(cut_labels, task.level.size[is_cut], k)
+    leftovers = plan.fragments & (not len(task.limits))
+    packed = np.flatnonzero(~plan.to_cut & ~leftovers)
+    packed = packed[np.argsort(-sizes[packed], kind="stable")]
     # An empty group comes first whatever its room, since none may stay empty.
     room = (task.limits if len(task.limits) else 0) - loads
     queue = sorted(zip((loads > 0).tolist(), (-room).tolist(), range(k), strict=True))
-    homes = np.zeros(len(components), np.int32)
-    for component, size in zip(packed.tolist(), components.sizes[packed].tolist(), strict=True):
+    homes = np.zeros(len(sizes), np.int32)
+    for component, size in zip(packed.tolist(), sizes[packed].tolist(), strict=True):
         _, fullness, group = queue[0]
         homes[component] = group
         heapq.heapreplace(queue, (True, fullness + size, group))
-    homes[stowaways] = max(queue, key=lambda entry: (entry[1], -entry[2]))[2]
-    labels = homes[components.labels]
-    labels[plan.to_cut[components.labels]] = cut_labels
+    homes[leftovers] = max(queue, key=lambda entry: (entry[1], -entry[2]))[2]
+    labels = homes[components]
+    labels[is_cut] = cut_labels
     return labels

@@ -2,22 +2,24 @@
 
 from copy import deepcopy
 from dataclasses import replace
-from typing import NamedTuple
+from functools import cache
 
 import numpy as np
 
 from ...eigen.solve import null_space
 from ...graph.components import Components
 from ...graph.csr import Csr
-from ...multilevel.coarsen import inherit
+from ...multilevel.coarsen import inherit, renumber
 from ...runtime.arrays import Array
 from ..initial.agglomeration import merge_down
 from ..initial.embedding import FOR_STORING, Embedding
+from ..initial.path import FINE
 from ..initial.start import Start
-from ..objectives import CUT, MODULARITY
-from ..refinement.recombination import polish, settle
+from ..refinement.recombination import polish
 from ..task import Task
-from .components import Plan, place_whole_components, plan_components
+from .communities import CLUSTERS_PER_GROUP, CommunitySearch
+from .components import Plan, place_whole_components, plan_components, scores_by_count
+from .division import Division
 from .kway import cut_kway
 from .mincut import minimum_cut
 from .recursive import cut_recursively, even_paths
@@ -31,21 +33,16 @@ MOST_SPECTRAL_GROUPS = 512
 SCATTERED_NODES = 500_000
 
 
-class Division(NamedTuple):
-    labels: Array
-    fragments: Array  # for each node, its component's number if that is a fragment, else -1
-    paths: list[str] | None = None  # of each group, from a recursive cut
-    fiedler: Array | None = None  # the vector that a bisection cut
-
-
 class Divider:
     """Cuts one task for any k. Asked for the largest k first, it solves for eigenvectors once."""
 
     def __init__(self, task: Task, rng: np.random.Generator, *, recursive: bool = False) -> None:
         self.task, self.rng, self.recursive = task, rng, recursive
-        # By the components that are cut.
+        self.seed = int(deepcopy(rng).integers(2**62))
+        # By the mask of components that each is for.
         self._cores: dict[bytes, Task] = {}
         self._starts: dict[bytes, Start] = {}
+        self._searches: dict[bytes, CommunitySearch] = {}
 
     def limited(self, limits: Array) -> "Divider":
         """The same with a size limit, sharing the eigenvectors."""
@@ -55,44 +52,52 @@ class Divider:
         other._starts = self._starts
         return other
 
-    def core(self, plan: Plan) -> Task:
-        """The task on the components that are cut."""
-        key = plan.to_cut.tobytes()
-        if key not in self._cores:
-            nodes = np.flatnonzero(plan.to_cut[self.task.components.labels])
-            self._cores[key] = self.task.on(nodes)
+    def nodes(self, components: Array) -> Array:
+        return np.flatnonzero(components[self.task.components.labels])
+
+    def core(self, components: Array) -> Task:
+        """The task on a mask of components."""
+        if (key := components.tobytes()) not in self._cores:
+            self._cores[key] = self.task.on(self.nodes(components))
         return self._cores[key]
 
-    def start(self, plan: Plan) -> Start:
-        key = plan.to_cut.tobytes()
-        if key not in self._starts or self._starts[key].k < plan.k:
-            self._starts[key] = Start.first(self.core(plan), plan.k, self.rng)
+    def start(self, components: Array, k: int) -> Start:
+        if (key := components.tobytes()) not in self._starts or self._starts[key].k < k:
+            self._starts[key] = Start.first(self.core(components), k, self.rng)
         return self._starts[key]
 
+    def search(self, components: Array) -> CommunitySearch:
+        if (key := components.tobytes()) not in self._searches:
+            self._searches[key] = CommunitySearch(self.core(components), self.seed)
+        return self._searches[key]
+
+    def plan(self, k: int) -> Plan:
+        scores = cache(lambda: scores_by_count(self.task, self._clusters(k), k))
+        return plan_components(self.task, k, lambda count: scores()(count))
+
     def divide(self, k: int) -> Division:
-        task, plan = self.task, plan_components(self.task, k)
-        stepwise = self.recursive or (task.objective == MODULARITY and not plan.to_cut.all())
-        refined = task.effort and not task.fits_block_model
-        if not (stepwise and refined and task.level.n <= SMALL_NODES):
-            return self.complete(plan, k, *self._cut(plan))
+        task, plan = self.task, self.plan(k)
+        stepwise = self.recursive or (task.objective.evens_out and not plan.to_cut.all())
+        if not (stepwise and task.effort and task.level.n <= SMALL_NODES):
+            return self.complete(plan, k, *self.cut(plan.to_cut, plan.k))
         plain = Divider(replace(task, effort=None), deepcopy(self.rng), recursive=self.recursive)
-        rivals = self.complete(plan, k, *self._cut(plan)), plain.divide(k)
+        rivals = self.complete(plan, k, *self.cut(plan.to_cut, plan.k)), plain.divide(k)
         return min(rivals, key=lambda found: task.score(task.level, found.labels))
 
     def bisect(self) -> Division:
         """The division in two, and the vector that was cut: zero on what was set aside."""
-        task, plan = self.task, plan_components(self.task, 2)
+        task, plan = self.task, self.plan(2)
         if plan.k < 2:
             division = self.divide(2)
             mass = np.where(task.level.mass > 0, task.level.mass, 1)
             sides = Components(division.labels, np.bincount(division.labels), division.labels)
             vector = null_space(sides, mass, 2)[:, 1]
         else:
-            vector = np.zeros(task.level.n)
-            core = self.core(plan)
+            vector, core = np.zeros(task.level.n), self.core(plan.to_cut)
             embedding = Embedding(core, core.level, 2, self.rng, FOR_STORING)
-            vector[plan.to_cut[task.components.labels]] = embedding.fiedler
+            vector[self.nodes(plan.to_cut)] = embedding.fiedler
             self._starts[plan.to_cut.tobytes()] = Start.first(core, 2, self.rng, embedding)
+            self.search(plan.to_cut).embedding = embedding
             division = self.divide(2)
         return division._replace(fiedler=vector)
 
@@ -100,41 +105,65 @@ class Divider:
         """Add the whole components to the `labels` of the core."""
         task, components = self.task, self.task.components.labels
         labels = place_whole_components(task, plan, k, labels)
-        # Packing can break a size limit, and modularity may rather cut a component.
-        overloaded = len(task.limits) and (np.bincount(labels) > task.limits).any()
-        if overloaded or (task.effort and task.objective == MODULARITY and plan.k < k and k > 1):
+        if len(task.limits) and (np.bincount(labels) > task.limits).any():
             labels = polish(task, task.level, labels, self.rng, regroup=not self.recursive)
+        elif task.effort and task.objective.evens_out and plan.k < k and k > 1:
+            major, nodes = self.core(~plan.fragments), self.nodes(~plan.fragments)
+            if not (len(task.limits) and plan.fragments.any()):
+                labels[nodes] = polish(
+                    major, major.level, labels[nodes], self.rng, regroup=not self.recursive
+                )
         rest = even_paths(k - plan.k)
         if paths and rest:
             paths, rest = ["L" + path for path in paths], ["R" + path for path in rest]
-        fragments = np.where(plan.fragments[components], components, -1)
-        return Division(labels, fragments, paths + rest if self.recursive else None)
+        return Division(
+            labels, plan.fragments[components], paths=paths + rest if self.recursive else None
+        )
 
-    def _cut(self, plan: Plan) -> tuple[Array, list[str]]:
-        if not plan.k:
+    def _clusters(self, k: int) -> Array:
+        """Enough clusters to merge into k groups. A component too small to be cut is one."""
+        census, clusters = self.task.census, self.task.components.labels.copy()
+        if (large := census.is_divisible() | ~census.is_slight(k)).any():
+            ladder = self.search(large).paths()[0].at(FINE).with_at_least(CLUSTERS_PER_GROUP * k)
+            clusters[self.nodes(large)] = len(large) + ladder.labels
+        return renumber(clusters)
+
+    def cut(self, components: Array, k: int) -> tuple[Array, list[str]]:
+        """Labels and paths for a mask of components, by the one driver that suits the request."""
+        if not k:
             return np.zeros(0, np.int32), []
-        core, k = self.core(plan), plan.k
-        n = core.level.n
-        if k in (1, n):
-            return np.arange(n, dtype=np.int32) % k, even_paths(k)
-        unconstrained_cut = core.objective == CUT and not len(core.limits)
-        if unconstrained_cut and k == 2:
-            return minimum_cut(core.level.W), even_paths(2)
-        if core.searches and core.is_geometric and _is_scattered(core.level.W):
-            order = np.lexsort((core.components.hops, core.components.labels))
-            local = replace(core, level=core.level.part(order))
-            if not _is_scattered(local.level.W):
-                found = Divider(local, self.rng, recursive=self.recursive).divide(k)
-                return inherit(found.labels, order), found.paths or even_paths(k)
-        if not (self.recursive or unconstrained_cut):
-            if core.searches and k > MOST_SPECTRAL_GROUPS and not len(core.limits):
-                merged = merge_down(core.level, core.merging_cost(k), k)
-                return polish(core, core.level, merged, self.rng), even_paths(k)
-            return cut_kway(core, k, self.start(plan), self.rng), even_paths(k)
-        labels, paths = cut_recursively(core, k, _bisect, self.rng)
-        if core.effort and k > 2:
-            labels = settle(core, polish(core, core.level, labels, self.rng, regroup=False))
-        return labels, paths
+        core = self.core(components)
+        level, free = core.level, not len(core.limits)
+        if k in (1, level.n):
+            return np.arange(level.n, dtype=np.int32) % k, even_paths(k)
+        exact = core.objective.is_minimum_cut and free
+        if exact and k == 2:
+            return minimum_cut(level.W), even_paths(2)
+        if core.searches and core.geometric and (found := self._cut_in_better_order(core, k)):
+            return found
+        if self.recursive or exact:
+            labels, paths = cut_recursively(core, k, _bisect, self.rng)
+            if core.effort and k > 2:
+                labels = core.last_step(polish(core, level, labels, self.rng, regroup=False))
+            return labels, paths
+        if core.searches and free and core.objective.follows_resolutions:
+            labels = self.search(components).divide(k)
+        elif core.searches and free and k > MOST_SPECTRAL_GROUPS:
+            labels = polish(core, level, merge_down(level, core.cost(level), k), self.rng)
+        else:
+            labels = cut_kway(core, k, self.start(components, k), self.rng)
+        return labels, even_paths(k)
+
+    def _cut_in_better_order(self, core: Task, k: int) -> tuple[Array, list[str]] | None:
+        """With the nodes numbered by distance, if that brings neighbours together in memory."""
+        if not _is_scattered(core.level.W):
+            return None
+        order = np.lexsort((core.components.hops, core.components.labels))
+        local = replace(core, level=core.level.part(order))
+        if _is_scattered(local.level.W):
+            return None
+        found = Divider(local, self.rng, recursive=self.recursive).divide(k)
+        return inherit(found.labels, order), found.paths or even_paths(k)
 
 
 def _is_scattered(W: Csr) -> bool:

@@ -3,60 +3,56 @@
 import numpy as np
 
 from ...graph.components import find_components
-from ...multilevel.coarsen import inherit
+from ...multilevel.coarsen import inherit, renumber
 from ...multilevel.level import Level
 from ...runtime.arrays import Array
 from ...runtime.progress import announce
 from ...runtime.threads import run_each
-from ..cost import Cost, score
+from ..cost import Cost, score, value
+from ..effort import Effort
 from ..initial.agglomeration import merge_down
-from ..objectives import Effort
+from ..initial.ladder import Ladder
 from ..refinement.vcycle import Refiner
 from ..task import Task
-from .components import Plan
-from .divide import Divider, Division
+from .division import CANDIDATES, Division
 
 # Rounds stop once modularity gains less than this.
 WORTHWHILE_GAIN = 2e-4
 
 
 def divide_by_modularity(task: Task, rng: np.random.Generator) -> list[Division]:
-    """The best division, and as runners-up the best with one and two groups fewer."""
-    divider, isolated = Divider(task, rng), task.components.sizes == 1
-    isolated &= np.bincount(task.components.labels, task.level.mass) == 0
-    if isolated.all():
-        return [divider.divide(1)]
-    plan = Plan(~isolated, isolated, 0)
-    level = divider.core(plan).level
-    cost = task.cost(level)
-    labels = maximise_modularity(level, cost, task.effort, rng)
-    groups = level.contract(labels)
+    """The best division, and as runners-up the best with a few groups fewer."""
+    cost = task.cost(task.level)
+    labels = maximise_modularity(task.level, cost, task.effort, rng)
+    groups = task.level.contract(labels)
+    counts = range(groups.n, max(groups.n - CANDIDATES, len(task.components) - 1), -1)
+    fragments = task.scraps()[task.components.labels]
     return [
-        divider.complete(plan._replace(k=k), k, merge_down(groups, cost, k)[labels], [])
-        for k in range(groups.n, max(groups.n - 3, 0), -1)
+        Division(merge_down(groups, cost, k, adjacent_only=True)[labels], fragments, "left free")
+        for k in counts
     ]
 
 
 def maximise_modularity(
     level: Level, cost: Cost, effort: Effort | None, rng: np.random.Generator
 ) -> Array:
-    """Labels of connected groups."""
+    """Labels of connected groups. Each search is Louvain's, and then Leiden's rounds."""
     announce("Searching for groups")
-    rounds, restarts = (2 * effort.cycles, 2 * effort.restarts) if effort else (1, 1)
+    rounds, restarts = (effort.rounds, 2 * effort.restarts) if effort else (0, 1)
 
     def search(own_rng: np.random.Generator) -> tuple[float, Array]:
-        refiner = Refiner(cost, None, 0, own_rng)
-        labels, value = np.arange(level.n, dtype=np.int32), np.inf
+        groups = Ladder((level,)).climb(1.0, own_rng).refined_top(1.0)
+        labels, loss = renumber(groups.labels), value(cost, groups.totals())
         for _ in range(rounds):
-            labels = _round(refiner, level, labels)
-            before, value = value, score(level, cost, labels).value
-            if before - value < WORTHWHILE_GAIN * cost.total_mass:
+            labels = _round(Refiner(cost, None, 0, own_rng), level, labels)
+            before, loss = loss, score(level, cost, labels).value
+            if before - loss < WORTHWHILE_GAIN * cost.total_mass:
                 break
-        return value, labels
+        return loss, labels
 
-    found = run_each(search, rng.spawn(restarts), threaded=level.n > 500)
+    found = run_each(search, rng.spawn(restarts), threaded=level.is_large)
     best, *others = (labels for _, labels in sorted(found, key=lambda pair: pair[0]))
-    for other in others:
+    for other in others if rounds else ():
         best = Refiner(cost, None, 0, rng).cycle(level, best, other)
     # Two pieces of one group always score better apart.
     return find_components(level.W, best).labels

@@ -9,8 +9,7 @@ import numpy as np
 from ...multilevel.level import Level
 from ...runtime.arrays import Array
 from ...runtime.threads import run_each
-from ..cost import NO_LIMITS, WORST, group_totals, terms
-from ..objectives import MODULARITY, blockmodel
+from ..cost import NO_LIMITS, group_totals
 from ..task import Task
 
 Bisector = Callable[[Task, np.random.Generator], Array]
@@ -21,8 +20,8 @@ def cut_recursively(
 ) -> tuple[Array, list[str]]:
     """Labels, and each group's path from the root of the tree as a string of L and R."""
     labels, paths = np.zeros(task.level.n, np.int32), [""]
-    totals = np.zeros((2, k))  # each group's cut and mass
-    totals[:, 0] = task.level.leak.sum(), task.level.mass.sum()
+    totals = np.zeros((3, k))
+    totals[:, :1] = group_totals(task.level, labels)
     # Under a size limit, each group knows how many of the final ones it must yield.
     quotas = [k] if len(task.limits) else None
     offers: list[tuple[float, int, Array, Array, Array]] = []
@@ -33,8 +32,9 @@ def cut_recursively(
         group, nodes, own_rng = job
         part = task.level.part(nodes) if len(nodes) < task.level.n else task.level
         sides = bisector(part_task(task, part, quotas[group] if quotas else 0), own_rng)
-        halves = group_totals(part, sides, 2)[1][:2]
-        return _loss(task, totals[:, : len(paths)], group, halves), group, nodes, sides, halves
+        halves = group_totals(part, sides, 2)
+        loss = task.objective.splitting_loss(totals[:, : len(paths)], group, halves)
+        return loss, group, nodes, sides, halves
 
     fresh = [(0, np.arange(task.level.n))]
     while len(paths) < k:
@@ -68,22 +68,7 @@ def part_task(task: Task, part: Level, quota: int = 0) -> Task:
         slack = max(quota * task.limits[0] / part.n, 1) ** (1 / (quota - 1).bit_length())
         shares = np.array([quota - quota // 2, quota // 2])
         limits = np.minimum(np.ceil(shares * part.n / quota * slack), shares * task.limits[0])
-    if task.fits_block_model or task.objective == MODULARITY:
-        # Both compare a split with chance, and within a group that means its own degrees.
-        part = Level.of(part.W, part.W.row_sums())
-    return replace(task, level=part, limits=limits)
-
-
-def _loss(task: Task, totals: Array, group: int, halves: Array) -> float:
-    """How much worse the objective gets if `group` is replaced by its `halves`."""
-    if task.fits_block_model:
-        after = np.hstack([np.delete(totals, group, axis=1), halves])
-        return blockmodel.likelihood(*totals) - blockmodel.likelihood(*after)
-    cost = task.cost(task.level)
-    values = terms(cost, halves[0].copy(), halves[1].copy())
-    if cost.kind == WORST:
-        return float(values.max())
-    return float(values.sum() - terms(cost, *totals[:, [group]].copy())[0])
+    return replace(task, level=task.objective.alone(part), limits=limits)
 
 
 def even_paths(count: int) -> list[str]:

@@ -8,7 +8,6 @@ from ...eigen.solve import lowest_pairs
 from ...graph.components import find_components
 from ...multilevel.level import Level
 from ...runtime.arrays import Array
-from ..objectives import CUT
 from ..task import Task
 from . import rounding
 
@@ -18,8 +17,6 @@ FOR_ROUNDING = Accuracy(relative=0.02, absolute=1e-12, single_precision=True)
 FOR_COMMUNITIES = Accuracy(absolute=3e-3, single_precision=True)
 # A vector that users get to see.
 FOR_STORING = Accuracy(relative=1e-4, absolute=1e-13)
-# τ as a share of the mean degree: enough to lift dangling trees out of the lowest eigenvectors.
-REGULARISATION = 0.15
 # A bisection also tries mixtures of the Fiedler vector and the next few.
 BISECTION_VECTORS = 4
 
@@ -42,15 +39,9 @@ class Embedding:
     ) -> None:
         self.level = level
         components = task.components if level is task.level else find_components(level.W)
-        # The lowest cuts of a social graph are tiny, so balanced groups need the same remedy.
-        balanced = task.objective.communal or len(task.limits) > 0
-        regularised = task.fits_block_model or (
-            balanced and task.objective.kind >= 0 and not task.is_geometric
-        )
-        self.unit_rows = balanced
-        self.mass = level.outer if regularised and task.objective == CUT else level.mass
-        tau = REGULARISATION * float(self.mass.mean()) if regularised else 0.0
-        accuracy = FOR_COMMUNITIES if regularised else accuracy
+        operator = task.objective.operator(level, task.geometric, limited=len(task.limits) > 0)
+        self.mass, tau, self.unit_rows = operator
+        accuracy = FOR_COMMUNITIES if tau else accuracy
         count = min(max(k, BISECTION_VECTORS), level.n)
         self.values, self.vectors, _ = lowest_pairs(
             level.W, self.mass + tau, count, components, accuracy, rng, tau

@@ -34,10 +34,10 @@ class Start:
         self.ladder: list[tuple[Level, Array]] = []
         level, coarsener = task.level, Refiner(task.cost(task.level), k, 0, rng)
         # Merging by the objective keeps a social graph's many small, clear groups.
-        by_merging = k > MANY_GROUPS and not (task.is_geometric or len(task.limits))
+        by_merging = k > MANY_GROUPS and not (task.geometric or len(task.limits))
         while level.n > most_nodes:
             clusters = (
-                merge_down(level, task.merging_cost(k), most_nodes)
+                merge_down(level, coarsener.cost, most_nodes)
                 if by_merging
                 else coarsener.cluster(level, None)
             )
@@ -52,7 +52,7 @@ class Start:
         cls, task: Task, k: int, rng: np.random.Generator, known: Embedding | None = None
     ) -> Self:
         """`known` is an embedding of the graph itself, which is used if nothing is coarsened."""
-        coarse = task.searches and (k > MANY_GROUPS or task.is_geometric)
+        coarse = task.searches and (k > MANY_GROUPS or task.geometric)
         most_nodes = max(BASE_NODES, FEW_NODES_PER_GROUP * k) if coarse else task.level.n
         return cls(task, k, most_nodes, rng, known)
 

@@ -1,4 +1,4 @@
-"""Moving one node to another group: what it gains, and keeping the books."""
+"""Moving one node to another group: what it gains, and how the groups' totals follow."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from ...multilevel.coarsen import add_ties
 from ...multilevel.level import Level
-from ...runtime.arrays import Array
+from ...runtime.arrays import Array, Index
 from ...runtime.jit import helper
 from ..cost import PENALISED, Cost, group_totals, overload, term
 
@@ -23,33 +23,48 @@ class Groups(NamedTuple):
     mass: Array
     size: Array
     spare: Array  # holds one small group, which a node may join without having a tie to it
-    # For each node: its tie to its own group, a group to move to, and at most its tie to that.
-    inside: Array
-    target: Array
-    toward: Array
     # Scratch for `add_ties`.
     tie: Array
     seen: Array
 
+    @classmethod
+    def of(cls, labels: Array, totals: Array) -> "Groups":
+        """Moves will change both arrays in place."""
+        cut, mass, size = totals
+        scratch = np.zeros(len(size)), np.empty(len(size) + 1, np.int32)
+        return cls(labels, cut, mass, size, np.array([size.argmin()]), *scratch)
 
-def open_books(level: Level, labels: Array, k: int) -> Groups:
-    """Start from `labels`, which the moves will change in place."""
-    inside, (cut, mass, size) = group_totals(level, labels, k)
-    spare = np.array([size.argmin()])
-    scratch = np.zeros(k), np.zeros(k + 1, np.int32)
-    return Groups(
-        labels, cut, mass, size, spare, inside, labels.copy(), np.zeros(level.n), *scratch
-    )
+    @classmethod
+    def on(cls, level: Level, labels: Array) -> "Groups":
+        return cls.of(labels, group_totals(level, labels))
+
+    @classmethod
+    def singletons(cls, level: Level) -> "Groups":
+        return cls.of(np.arange(level.n, dtype=np.int32), level.totals())
+
+    @property
+    def k(self) -> int:
+        return int(np.count_nonzero(self.size))
+
+    def totals(self) -> Array:
+        """The cuts, masses and sizes of the groups that are not empty."""
+        return np.compress(self.size > 0, [self.cut, self.mass, self.size], axis=1)
+
+
+class Move(NamedTuple):
+    target: Index
+    inside: float  # the node's tie to its own group
+    toward: float  # and to the target
 
 
 @helper
-def gain(level: Level, cost: Cost, groups: Groups, node: int, target: int, toward: float) -> float:
-    """How far the cost falls if `node` joins `target`, to which its tie is `toward`."""
-    source, mass, outer = groups.labels[node], level.mass[node], level.outer[node]
-    lost, won = outer - 2 * groups.inside[node], outer - 2 * toward
+def gain(level: Level, cost: Cost, groups: Groups, node: Index, move: Move) -> float:
+    """How far the cost falls if `node` makes `move`."""
+    source, target, mass = np.uint32(groups.labels[node]), move.target, level.mass[node]
     if cost.kind == PENALISED:  # expanded, so that equal gains compare as equal
         heavier = groups.mass[target] - groups.mass[source] + mass
-        return lost - won - 2 * cost.penalty * mass * heavier
+        return 2 * (move.toward - move.inside - cost.penalty * mass * heavier)
+    lost, won = level.outer[node] - 2 * move.inside, level.outer[node] - 2 * move.toward
     left = groups.mass[source] - mass if groups.size[source] > level.size[node] else 0.0
     return (
         term(cost, groups.cut[source], groups.mass[source])
@@ -60,7 +75,7 @@ def gain(level: Level, cost: Cost, groups: Groups, node: int, target: int, towar
 
 
 @helper
-def relief(level: Level, cost: Cost, groups: Groups, node: int, target: int) -> float:
+def relief(level: Level, cost: Cost, groups: Groups, node: Index, target: Index) -> float:
     """How far the overload falls if `node` joins `target`."""
     source, size = groups.labels[node], level.size[node]
     return (
@@ -72,50 +87,39 @@ def relief(level: Level, cost: Cost, groups: Groups, node: int, target: int) -> 
 
 
 @helper
-def choose_target(level: Level, cost: Cost, groups: Groups, node: int, with_spare: bool) -> float:
-    """Note `node`'s best target, those with room first, and return the gain; -inf if none."""
-    source, tie, seen = groups.labels[node], groups.tie, groups.seen
+def best_move(
+    level: Level, cost: Cost, groups: Groups, node: Index, with_spare: bool
+) -> tuple[float, Move]:
+    """The best move, of those to groups with room if there are any; its gain is -inf if none."""
+    source, tie, seen = np.uint32(groups.labels[node]), groups.tie, groups.seen
     count = add_ties(level.W, node, groups.labels, tie, seen, 0)
     if with_spare and tie[groups.spare[0]] == 0:
         seen[count] = groups.spare[0]
         count += 1
+    best = Move(source, tie[source], 0.0)
     best_relief = best_gain = -np.inf
-    groups.target[node], groups.toward[node] = source, 0.0
     for place in range(count):
-        group = seen[place]
-        if group != source:
-            eased = relief(level, cost, groups, node, group)
-            gained = gain(level, cost, groups, node, group, tie[group])
-            if eased > best_relief or (eased == best_relief and gained > best_gain):
-                best_relief, best_gain = eased, gained
-                groups.target[node], groups.toward[node] = group, tie[group]
+        group = np.uint32(seen[place])
+        move = Move(group, best.inside, tie[group])
         tie[group] = 0
-    return best_gain
+        gained = gain(level, cost, groups, node, move) if group != source else -np.inf
+        if len(cost.limits) and group != source:
+            eased = relief(level, cost, groups, node, group)
+            if eased < best_relief:
+                continue
+            if eased > best_relief:
+                best_relief, best_gain = eased, -np.inf
+        if gained > best_gain:
+            best_gain, best = gained, move
+    return best_gain, best
 
 
 @helper
-def move(level: Level, groups: Groups, node: int, target: int) -> None:
-    W, labels, source = level.W, groups.labels, groups.labels[node]
-    left = joined = 0.0
-    for entry in range(W.indptr[node], W.indptr[node + 1]):
-        other, weight = np.uint32(W.indices[entry]), W.weights[entry]
-        from_source = weight * (labels[other] == source)
-        from_target = weight * (labels[other] == target)
-        left += from_source
-        joined += from_target
-        groups.inside[other] += from_target - from_source
-        if groups.target[other] == labels[other]:
-            groups.toward[other] = 0.0
-        elif groups.target[other] == source:
-            groups.toward[other] -= weight
-        elif groups.target[other] == target:
-            groups.toward[other] += weight
-        if labels[other] != target and weight > groups.toward[other]:
-            groups.target[other], groups.toward[other] = target, weight
-    labels[node], groups.target[node] = target, source
-    groups.inside[node], groups.toward[node] = joined, left
-    groups.cut[source] -= level.outer[node] - 2 * left
-    groups.cut[target] += level.outer[node] - 2 * joined
+def make_move(level: Level, groups: Groups, node: Index, move: Move) -> None:
+    source, target = groups.labels[node], move.target
+    groups.labels[node] = target
+    groups.cut[source] -= level.outer[node] - 2 * move.inside
+    groups.cut[target] += level.outer[node] - 2 * move.toward
     groups.mass[source] -= level.mass[node]
     groups.mass[target] += level.mass[node]
     groups.size[source] -= level.size[node]
@@ -124,7 +128,7 @@ def move(level: Level, groups: Groups, node: int, target: int) -> None:
 
 
 @helper
-def _update_spare(groups: Groups, source: int, target: int) -> None:
+def _update_spare(groups: Groups, source: Index, target: Index) -> None:
     size, spare = groups.size, groups.spare[0]
     if size[source] < size[spare]:
         spare = source

@@ -1,4 +1,4 @@
-"""Make a task's partitions better: by cycles of refinement, by crossing them, and by beliefs."""
+"""Make a task's partitions better: by cycles of refinement, and by crossing them."""
 
 from dataclasses import dataclass, field
 
@@ -9,12 +9,10 @@ from ...runtime.arrays import Array
 from ...runtime.progress import announce
 from ...runtime.threads import run_each
 from ..cost import Score
-from ..objectives import blockmodel
 from ..task import Task
 
-# Cycles stop once one gains less than this share. Under the block model, soft updates follow
-# and move more than such a cycle would.
-WORTHWHILE_GAIN, WORTHWHILE_LIKELIHOOD = 2e-3, 1e-2
+# Cycles stop once one gains less than this share.
+WORTHWHILE_GAIN = 2e-3
 
 
 @dataclass(order=True)
@@ -36,12 +34,11 @@ def polish(
     best = judge(task, level, labels)
     if cycles is None:
         cycles = task.effort.cycles if task.effort else 1
-    worthwhile = WORTHWHILE_LIKELIHOOD if task.fits_block_model else WORTHWHILE_GAIN
     for _ in range(cycles):
         candidate = task.refiner(level, best.labels, rng).cycle(level, best.labels, regroup=regroup)
         before, best = best.score, min(best, judge(task, level, candidate))
         overload, value = best.score
-        if overload == before.overload and before.value - value <= worthwhile * abs(value):
+        if overload == before.overload and before.value - value <= WORTHWHILE_GAIN * abs(value):
             break
     return best.labels
 
@@ -65,20 +62,3 @@ def cross(task: Task, level: Level, found: list[Array], rng: np.random.Generator
         jobs = list(zip(ranked[:half], ranked[-half:], rng.spawn(half), strict=True))
         ranked = sorted(run_each(child, jobs, threaded=level.is_large) + ranked[half:-half])
     return ranked[0].labels
-
-
-def settle(task: Task, labels: Array) -> Array:
-    """Under the block model, put each node in its likeliest group, unless that empties one."""
-    if not task.fits_block_model or len(task.limits):
-        return labels
-    k = int(labels.max()) + 1
-    return keep_groups(labels, blockmodel.most_probable_groups(task.level, labels, k))
-
-
-def keep_groups(before: Array, after: Array) -> Array:
-    """`after`, but a group that it empties gets its nodes back."""
-    k = int(before.max()) + 1
-    # Giving nodes back may empty another group, but each turn restores one for good.
-    while (emptied := np.bincount(after, minlength=k) == 0).any():
-        after = np.where(emptied[before], before, after)
-    return after

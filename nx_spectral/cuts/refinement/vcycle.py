@@ -4,21 +4,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...graph.csr import Csr
-from ...multilevel.coarsen import THIN_EDGES, aggregate, inherit, renumber, thin_out
+from ...multilevel.coarsen import aggregate, inherit, renumber
 from ...multilevel.level import Level
 from ...runtime.arrays import Array
 from ..cost import Cost, score
 from ..initial.agglomeration import merge_down
-from .local_search import improve, shuffled
+from .greedy import shuffled
+from .local_search import improve
 
 # Coarsening ends when a level keeps more than this share of the nodes.
 STALLED = 0.9
-# A graph with few triangles keeps most of its edges level after level. If it has this many
-# entries and would keep this share, those levels are skipped.
-LEAP_ENTRIES, LEAP_SHARE = 1_500_000, 0.8
 # No cluster outweighs this share of an average group, so that groups can still be traded.
 LARGEST_CLUSTER = 0.25
+# The edges that a few searches visit: a tiny level gets no fewer.
+LEAST_BUDGET = 600
 # Merge-and-split costs several cycles of its level, so it waits for one as small as this.
 REGROUP_NODES, REGROUP_NODES_PER_GROUP = 3000, 30
 
@@ -29,11 +28,10 @@ class Refiner:
     k: int | None  # None lets groups come and go
     climbing: float  # edges that the searches on a level may visit, for each edge that it has
     rng: np.random.Generator
-    may_leap: bool = False
 
     def improve(self, level: Level, labels: Array) -> Array:
         labels = labels.copy()
-        budget = self.climbing * (len(level.W.indices) + 4 * level.n)
+        budget = self.climbing * max(len(level.W.indices) + 4 * level.n, LEAST_BUDGET)
         improve(level, self.cost, labels, self.k, budget, self.rng)
         return labels if self.k else renumber(labels)
 
@@ -61,9 +59,6 @@ class Refiner:
         small = level.n <= max(REGROUP_NODES, REGROUP_NODES_PER_GROUP * (self.k or 0))
         within = labels if other is None else overlay(labels, other)
         clusters = self.cluster(level, within)
-        if self.may_leap and clusters is not None and _hardly_shrinks(level.W, clusters):
-            thin = level._replace(W=thin_out(level.W, within))
-            clusters = self.leap(thin, within, np.sqrt(len(level.W.indices)))
         if clusters is not None:
             labels = self.cycle(
                 level.contract(clusters),
@@ -77,16 +72,6 @@ class Refiner:
             labels = min(candidates, key=lambda labels: score(level, self.cost, labels))
         return labels
 
-    def leap(self, level: Level, within: Array, goal: float) -> Array | None:
-        """About `goal` clusters, many levels below a thinned graph, whose edges do shrink."""
-        found = None
-        while level.n > goal and (step := self.cluster(level, within)) is not None:
-            found = step if found is None else step[found]
-            level, within = level.contract(step), inherit(within, step)
-            if len(level.W.indices) > 4 * THIN_EDGES * level.n:
-                level = level._replace(W=thin_out(level.W, within))
-        return found
-
     def merge_and_split(self, level: Level, labels: Array) -> Array:
         """Make the few best splits of groups, then as many of the cheapest merges."""
         assert self.k
@@ -94,16 +79,6 @@ class Refiner:
         pieces = merge_down(sever(level, labels), self.cost, self.k + extra, adjacent_only=True)
         pieces = replace(self, k=int(pieces.max()) + 1).improve(level, pieces)
         return self.improve(level, merge_down(level.contract(pieces), self.cost, self.k)[pieces])
-
-
-def _hardly_shrinks(W: Csr, clusters: Array) -> bool:
-    """Whether a large graph would keep most of its edges, judged by a sample of the clusters."""
-    if len(W.indices) < LEAP_ENTRIES:
-        return False
-    nodes = np.flatnonzero(clusters % (1 + W.n // 5000) == 0)
-    entries = W.to_scipy()[nodes].tocoo()
-    kept = len(np.unique(overlay(clusters[nodes][entries.row], clusters[entries.col])))
-    return kept > LEAP_SHARE * entries.nnz
 
 
 def overlay(first: Array, second: Array) -> Array:

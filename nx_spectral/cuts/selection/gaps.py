@@ -1,61 +1,57 @@
-"""What the spectrum says about the number of groups."""
+"""What the gaps between eigenvalues say about the number of groups."""
 
 import numpy as np
 
-from ...eigen.solve import lowest_pairs
+from ...multilevel.level import Level
 from ...runtime.arrays import Array
-from ..drivers.components import Plan
-from ..drivers.divide import Divider
-from ..initial.embedding import FOR_COMMUNITIES
-from ..task import Task
+from ..initial.agglomeration import merge_down
+from ..objectives.modularity import modularity_cost
+from ..refinement.vcycle import sever
 
-# The eigenvalues that are searched for outliers: they fit one block of the solver.
+# The eigenvalues that are searched for a gap: they fit one block of the solver.
 WINDOW = 12
 # No uniform shape has neighbouring eigenvalues more than 4 times apart, as a path has.
 WIDE_GAP = 4.5
+# Halving the tiles of a chain doubles the cut, and those of a mesh do less.
+TILE_GROWTH = 2.5
 
 
-def rank_by_gap(divider: Divider, plan: Plan, counts: list[int]) -> tuple[list[int], bool]:
-    """`counts` by the gap from λ(k) to λ(k+1), the best first; and whether the best is wide.
+def by_difference(values: Array) -> list[int]:
+    """Each k from 2, by λ(k+1) - λ(k): for a regularised spectrum, whose groups lead a bulk."""
+    return (2 + np.argsort(-np.diff(values[1:WINDOW]), kind="stable")).tolist()
+
+
+def stands_out(values: Array, k: int) -> bool:
+    """Whether the gap after λ(k) would hold half a window of the values that follow."""
+    gap, *later = np.diff(values[k - 1 : WINDOW])
+    return bool(later and gap > WINDOW / 2 * np.mean(later) + 1e-9)
+
+
+def by_ratio(values: Array, counts: list[int]) -> dict[int, float]:
+    """`counts` and their λ(k+1)/λ(k), the best first: for a geometric graph.
 
     Of wide gaps the last is best, since groups inside groups show as one gap after another.
     """
-    n = divider.core(plan).level.n
-    values = divider.start(plan._replace(k=min(max(counts) + 1, n))).embedding.values
     with np.errstate(divide="ignore", invalid="ignore"):
-        ratios: Array = np.nan_to_num(values[1:] / values[:-1], nan=1)
+        steps: Array = np.nan_to_num(values[1:] / values[:-1], nan=1)
+    ratios = {k: float(steps[k - 1]) if 1 < k <= len(steps) else 1.0 for k in counts}
 
     def merit(k: int) -> tuple[bool, float]:
-        ratio = ratios[k - 1] if 1 < k <= len(ratios) else 1
         # Even without groups the first ratios are the largest, which the root offsets.
-        return (True, k) if ratio > WIDE_GAP else (False, np.log(ratio) * np.sqrt(k - 1))
+        return (True, k) if ratios[k] > WIDE_GAP else (False, np.log(ratios[k]) * np.sqrt(k - 1))
 
-    ranked = sorted(counts, key=merit, reverse=True)
-    return ranked, merit(ranked[0])[0]
+    return {k: ratios[k] for k in sorted(counts, key=merit, reverse=True)}
 
 
-def count_outliers(core: Task, rng: np.random.Generator) -> int:
-    """The Bethe Hessian's negative eigenvalues: the groups that chance cannot explain.
+def ratio_of_groups(level: Level, labels: Array) -> float:
+    """What stands for λ(k+1)/λ(k) past the window; 0 if the groups merely tile a uniform shape.
 
-    (r² - 1)I - rA + D, with r² the mean number of onward edges, is negative where the
-    Laplacian regularised by τ = r² - 1 is under 1 - 1/r.
+    It is the growth of the cut as the groups are halved, squared as in Cheeger's inequality.
     """
-    pattern = core.level.W._replace(weights=np.ones(len(core.level.W.weights)))
-    degree = pattern.row_sums()
-    branching = degree @ degree / degree.sum() - 1
-    if branching <= 1 or len(core.components) >= WINDOW:
-        return len(core.components)
-    tau, count = branching - 1, min(WINDOW, pattern.n)
-    values = lowest_pairs(
-        pattern, degree + tau, count, core.components, FOR_COMMUNITIES, rng, tau
-    ).values
-    edge = (1 + _stray(pattern.n)) / np.sqrt(branching)
-    return int(np.count_nonzero(1 - values > edge))
-
-
-def _stray(n: int) -> float:
-    """How far a random graph's second eigenvalue can pass the edge of its bulk.
-
-    The n^-2/3 is Tracy and Widom's law; the factor is the envelope of simulated graphs.
-    """
-    return float((np.log(n) - 4.5) / 3 * n ** (-2 / 3))
+    k = int(labels.max()) + 1
+    cost = modularity_cost(float(level.mass.sum()), k)
+    halves = merge_down(sever(level, labels), cost, 2 * k, adjacent_only=True)
+    # Edges, not weights: tiles end wherever the weights happen to be light.
+    rows = level.W.rows()
+    after, before = (np.count_nonzero(x[rows] != x[level.W.indices]) for x in (halves, labels))
+    return (after / before) ** 2 if after >= TILE_GROWTH * before > 0 else 0.0

@@ -1,0 +1,127 @@
+"""Groups with k free: no group spans two components, and each is in one piece."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...graph.components import find_components
+from ...multilevel.coarsen import inherit, renumber
+from ...runtime.arrays import Array
+from ..initial.path import COARSE
+from ..initial.start import MANY_GROUPS
+from ..objectives import BlockModel
+from ..refinement.connection import connected
+from ..selection import gaps
+from ..task import Task
+from .communities import NO_GROUPS, Choice, CommunitySearch
+from .divide import Divider
+from .division import CANDIDATES, Division
+from .recursive import even_paths
+
+BY_GAP = "chosen at the widest gap in the spectrum"
+BY_COMPONENTS = "chosen: a group for each component"
+
+
+def choose_groups(divider: Divider) -> list[Division]:
+    """Communities with different k, the best first."""
+    task = divider.task
+    labels, scraps = task.components.labels.copy(), task.scraps()
+    choices = []
+    for components in _parts(task):
+        choice = (
+            _by_gaps(divider, components) if task.geometric else divider.search(components).choose()
+        )
+        nodes, core = divider.nodes(components), divider.core(components)
+        labels[nodes] = labels.max() + 1 + connected(core, choice.candidates[0])
+        choices.append((choice, nodes, core))
+    if not choices:
+        return [Division(labels, scraps[task.components.labels], BY_COMPONENTS)]
+
+    # The runners-up differ in the heaviest part, and the first part with groups gives the reason.
+    reasons = [choice.reason for choice, *_ in choices if choice.reason != NO_GROUPS]
+    (choice, nodes, core), found = choices[0], [renumber(labels)]
+    for candidate in choice.candidates[1:]:
+        labels[nodes] = labels.max() + 1 + connected(core, candidate)
+        found.append(renumber(labels))
+    by_count = {labels.max(): labels for labels in reversed(found)}
+    return [
+        Division(labels, scraps[task.components.labels], [*reasons, NO_GROUPS][0])
+        for labels in found
+        if by_count[labels.max()] is labels
+    ][:CANDIDATES]
+
+
+def divide_as_chosen(divider: Divider, k: int) -> Division | None:
+    """The communities that k left free would give, if they are k: asking for it changes nothing."""
+    task = divider.task
+    if task.geometric or k < len(task.components):
+        return None
+    # A search is not worth its time where the path shows several times as many groups.
+    parts = _parts(task)
+    usual = sum(divider.search(part).paths()[0].at(COARSE).top.n - 1 for part in parts)
+    if k - len(task.components) < usual / 2:
+        return None
+    chosen = choose_groups(divider)[0]
+    return chosen._replace(choice="given") if chosen.labels.max() + 1 == k else None
+
+
+def divide_like(divider: Divider, chosen: Division) -> Division:
+    """As many connected groups as `chosen` has, by the divider's own objective and method."""
+    task, fragments = divider.task, chosen.fragments
+    nodes = np.flatnonzero(~fragments)
+    core, k = task.on(nodes), len(np.unique(chosen.labels[nodes]))
+    found = Divider(core, divider.rng, recursive=divider.recursive).divide(k)
+    groups = np.zeros(task.level.n, np.int32)
+    groups[nodes] = (
+        found.labels if found.paths or not task.effort else connected(core, found.labels)
+    )
+    labels, paths = find_components(task.level.W, groups).labels, None
+    if found.paths:
+        owners = inherit(groups, labels)
+        endings = [even_paths(count)[::-1] for count in np.bincount(owners).tolist()]
+        paths = [found.paths[owner] + endings[owner].pop() for owner in owners.tolist()]
+    return Division(labels, fragments, chosen.choice, paths)
+
+
+def rank_counts(divider: Divider, counts: list[int]) -> dict[int, float]:
+    """The caller's values of k for a geometric graph, the best first, if it needs cutting."""
+    plan = divider.plan(min(max(counts) + 1, divider.task.level.n))
+    return _ratios(divider, plan.to_cut, counts) if plan.k > 1 else {}
+
+
+def _parts(task: Task) -> list[Array]:
+    """Masks of the components that are searched together, the heaviest first.
+
+    Chance is judged within each component, but gaps in space are compared across them.
+    """
+    census = task.census
+    if task.geometric:
+        return [~task.scraps()]
+    ranks = np.sort(census.ranks[census.is_divisible()])
+    return [census.ranks == rank for rank in ranks]
+
+
+def _by_gaps(divider: Divider, components: Array) -> Choice:
+    """Candidates from the spectrum and from the path, ranked by the gap that follows them."""
+    core = divider.core(components)
+    pieces = len(core.components)
+    counts = list(range(max(2, pieces), min(pieces + 2 * gaps.WINDOW, core.level.n // 2)))
+    ratios = _ratios(divider, components, counts) if counts and pieces <= MANY_GROUPS else {}
+    candidates = [
+        core.components.labels if k == pieces else divider.cut(components, k)[0]
+        for k in list(ratios)[:CANDIDATES]
+    ]
+    blocks = BlockModel()
+    social = replace(
+        core, level=blocks.level(core.level.W, np.zeros(core.level.n)), objective=blocks
+    )
+    best = next(iter(ratios.values()), 0.0)
+    for labels in CommunitySearch(social, divider.seed).small_groups():
+        if (ratio := gaps.ratio_of_groups(social.level, labels)) > best:
+            best, candidates = ratio, [labels, *candidates]
+    return Choice(candidates or [core.components.labels], BY_GAP)
+
+
+def _ratios(divider: Divider, components: Array, counts: list[int]) -> dict[int, float]:
+    wanted = min(max(counts) + 1, divider.core(components).level.n)
+    return gaps.by_ratio(divider.start(components, wanted).embedding.values, counts)

@@ -1,0 +1,16 @@
+"""What a driver gives."""
+
+from typing import NamedTuple
+
+from ...runtime.arrays import Array
+
+# Where k is chosen: the best division and its runners-up.
+CANDIDATES = 3
+
+
+class Division(NamedTuple):
+    labels: Array
+    fragments: Array  # for each node, whether its component is a scrap or was left over
+    choice: str = "given"  # how k came about
+    paths: list[str] | None = None  # of each group, from a recursive cut
+    fiedler: Array | None = None  # the vector that a bisection cut

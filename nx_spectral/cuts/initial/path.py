@@ -1,0 +1,36 @@
+"""The path of resolutions: a graph's groups at every scale, from one first coarsening."""
+
+import numpy as np
+
+from ...multilevel.level import Level
+from .ladder import Ladder
+
+# The usual resolution, and one at which dense graphs show their smaller groups.
+COARSE, FINE = 1.0, 2.0
+# Downwards from the usual one. The last is low enough for the two camps of a sparse network.
+FALLING = COARSE * 2 ** (-np.arange(16) / 2)
+
+
+class ResolutionPath:
+    """Each ladder depends on the seed and its resolution alone, so any order of asking will do."""
+
+    def __init__(self, level: Level, seed: int) -> None:
+        self.seed = seed
+        self.atoms = Ladder((level,)).step_up(FINE, np.random.default_rng(seed))
+        self._ladders: dict[float, Ladder] = {}
+
+    def at(self, resolution: float) -> Ladder:
+        if resolution not in self._ladders:
+            rng = np.random.default_rng(self.seed + 1)
+            self._ladders[resolution] = self.atoms.climb(resolution, rng)
+        return self._ladders[resolution]
+
+    def falling(self) -> dict[float, Ladder]:
+        """Nested partitions, by their resolutions."""
+        ladder, rng = self.at(COARSE), np.random.default_rng(self.seed + 2)
+        ladders = {COARSE: ladder}
+        for resolution in FALLING[1:].tolist():
+            ladder = ladders[resolution] = (
+                ladder.climb(resolution, rng) if ladder.top.n > 1 else ladder
+            )
+        return ladders

@@ -1,0 +1,81 @@
+"""Whether a graph's groups are better than those of random graphs with its degrees and weights."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import special
+
+from ...graph.csr import Csr
+from ...multilevel.level import Level
+from ...runtime.arrays import Array
+from ...runtime.jit import helper, kernel
+
+# Random graphs are drawn until the verdict is clear, but at least and at most so many.
+FEWEST_DRAWS, MOST_DRAWS = 3, 19
+# The chance of a false find at each look, of which there are many.
+RISK = 1e-3
+# So many tries for each edge leave few of them where they were.
+SWAPS = 3
+
+
+def beats_chance(
+    level: Level, measure: Callable[[Level], Array], rng: np.random.Generator
+) -> Array:
+    """Whether each of the scores that `measure` gives is surely above that of random graphs.
+
+    This is a sequential t-test. The scores share a scale, and a few draws may agree by
+    luck, so no spread counts as less than half of the widest, or than half an edge.
+    """
+    observed, drawn = measure(level), []
+    for count in range(1, MOST_DRAWS + 1):
+        W = rewired(level.W, rng)
+        drawn.append(measure(Level.of(W, W.row_sums())))
+        if count >= FEWEST_DRAWS:
+            lead = observed - np.mean(drawn, axis=0)
+            spread = np.std(drawn, axis=0, ddof=1) * np.sqrt(1 + 1 / count)
+            spread = np.maximum(spread, max(spread.max() / 2, 1 / len(W.indices)))
+            sure = lead > special.stdtrit(count - 1, 1 - RISK) * spread
+            if sure.any() or (lead < spread).all():
+                break
+    return sure
+
+
+def rewired(W: Csr, rng: np.random.Generator) -> Csr:
+    """A random graph with the same degrees, no repeated edges, and the weights shuffled.
+
+    Leaves keep their neighbours: two that met would fall off the graph, as a perfect group.
+    """
+    ordered, counts = W.to_scipy().sorted_indices(), W.counts()
+    swapped = Csr(W.indptr, ordered.indices.astype(np.int32), np.empty(len(W.weights)))
+    mirror = swapped._replace(weights=np.arange(len(W.indices))).to_scipy().T.tocsr().data
+    movable = np.flatnonzero((counts[W.rows()] > 1) & (counts[swapped.indices] > 1))
+    if len(movable):
+        for _ in range(SWAPS):
+            _swap_ends(swapped, mirror, *rng.choice(movable, (2, len(movable) // 2)))
+    upper = np.flatnonzero(np.arange(len(mirror)) < mirror)
+    swapped.weights[upper] = rng.permutation(W.weights[W.rows() < W.indices])
+    swapped.weights[mirror[upper]] = swapped.weights[upper]
+    # Ties are broken by the order of neighbours, so rows must be sorted as those of any graph are.
+    return Csr.from_scipy(swapped.to_scipy().T)
+
+
+@helper
+def _are_tied(W: Csr, node: int, other: int) -> bool:
+    if W.indptr[node + 1] - W.indptr[node] > W.indptr[other + 1] - W.indptr[other]:
+        node, other = other, node
+    tied = node == other
+    for entry in range(np.uint32(W.indptr[node]), np.uint32(W.indptr[node + 1])):
+        tied |= W.indices[entry] == other
+    return tied
+
+
+@kernel
+def _swap_ends(W: Csr, mirror: Array, firsts: Array, seconds: Array) -> None:
+    """Turn each pair of entries a→b and c→d into a→d and c→b, and their mirrors with them."""
+    for place in range(len(firsts)):
+        ab, cd = firsts[place], seconds[place]
+        ba, dc = mirror[ab], mirror[cd]
+        a, b, c, d = W.indices[ba], W.indices[ab], W.indices[dc], W.indices[cd]
+        if not (_are_tied(W, a, d) or _are_tied(W, c, b)):
+            W.indices[ab], W.indices[dc], W.indices[cd], W.indices[ba] = d, a, b, c
+            mirror[ab], mirror[dc], mirror[cd], mirror[ba] = dc, ab, ba, cd
