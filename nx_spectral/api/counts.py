@@ -6,65 +6,72 @@ import numpy as np
 
 from ..cuts.drivers.choose import choose_groups, divide_as_chosen, divide_like, rank_counts
 from ..cuts.drivers.divide import Divider
-from ..cuts.drivers.division import Division
+from ..cuts.drivers.division import Division, first_of
 from ..cuts.drivers.modularity import divide_by_modularity
 from ..cuts.refinement.moves import Groups
 from ..cuts.selection.compression import Compression
 from ..cuts.task import Task
 from ..graph.prepared import PreparedGraph
-from ..runtime.threads import own_threads
 from .request import Request
 
-# An objective that can choose k by itself. The others take the k of "community".
+# The objective that can choose k by itself. The others take the k of the default.
 SELF_COUNTING = "modularity"
 
 
-@own_threads()
-def divisions_for(
-    request: Request,
-    graph: PreparedGraph,
-    task: Task,
-    counts: list[int] | None,
-    rng: np.random.Generator,
-) -> list[Division]:
-    """A division for each k, the best first. `counts` are in falling order."""
-    divider = Divider(task, rng, recursive=request.method == "recursive")
-    plain = Request(effort=request.effort)
-    as_chosen = replace(request, objective=plain.objective, rounding=None) == plain
+class Job:
+    """A request on one graph."""
 
-    def divide(k: int) -> Division:
-        return divider.limited(request.limits(len(graph), k)).divide(k)
+    def __init__(
+        self, request: Request, graph: PreparedGraph, task: Task, rng: np.random.Generator
+    ) -> None:
+        self.request, self.graph, self.task, self.rng = request, graph, task, rng
+        self.divider = Divider(task, rng, recursive=request.method == "recursive")
+        self.default = Request(effort=request.effort)
 
-    def for_communities() -> Task:
-        return task if request == plain else plain.task(graph, task.geometric)
-
-    if counts and len(counts) == 1:
-        return [(request == plain and divide_as_chosen(divider, *counts)) or divide(*counts)]
-    if counts:
-        if request.objective == SELF_COUNTING:
-            found = sorted(
-                map(divide, counts), key=lambda found: task.score(task.level, found.labels)
+    def run(self, counts: list[int] | None) -> Division:
+        """`counts` are in falling order."""
+        if counts is None:
+            return self._with_k_free()
+        if len(counts) > 1:
+            return first_of(
+                [x._replace(choice="chosen from the list") for x in self._ranked(counts)]
             )
-        elif task.geometric and (ranked := rank_counts(divider, counts)):
-            found = list(map(divide, ranked))
+        chosen = self.request == self.default and divide_as_chosen(self.divider, counts[0])
+        return chosen or self._divide(counts[0])
+
+    def _divide(self, k: int) -> Division:
+        return self.divider.limited(self.request.limits(len(self.graph), k)).divide(k)
+
+    def _ranked(self, counts: list[int]) -> list[Division]:
+        task, divisions = self.task, map(self._divide, counts)
+        if self.request.objective == SELF_COUNTING:
+            return sorted(divisions, key=lambda found: task.score(task.level, found.labels))
+        if task.geometric and (ranked := rank_counts(self.divider, counts)):
+            return list(map(self._divide, ranked))
+        level = self._default_task().level
+        saving = Compression(level)
+        return sorted(divisions, key=lambda found: -saving(Groups.on(level, found.labels)))
+
+    def _with_k_free(self) -> Division:
+        if self.request.objective == SELF_COUNTING:
+            task, chooser = self.task, replace(self.default, objective=SELF_COUNTING)
+            chosen = divide_by_modularity(task, self.rng)
         else:
-            level = for_communities().level
-            saving = Compression(level)
-            found = sorted(
-                map(divide, counts), key=lambda found: -saving(Groups.on(level, found.labels))
-            )
-        return [division._replace(choice="chosen from the list") for division in found]
+            task, chooser = self._default_task(), self.default
+            chosen = choose_groups(Divider(task, self.rng))
+        if replace(self.request, rounding=None) == chooser:
+            return chosen
+        others = chosen.runners_up(task) if chosen.runners_up else []
+        return first_of(list(map(self._like, [chosen, *others])))
 
-    if request.objective == SELF_COUNTING:
-        chosen = divide_by_modularity(task, rng)
-    else:
-        chosen = choose_groups(Divider(for_communities(), rng))
-    if as_chosen and request.objective in (plain.objective, SELF_COUNTING):
-        return chosen
-    if request.imbalance is None:
-        return [divide_like(divider, division) for division in chosen]
-    # A size limit may need components to share groups, so only k carries over.
-    return [
-        divide(len(np.unique(found.labels[~found.fragments])))._replace(choice=found.choice)
-        for found in chosen
-    ]
+    def _like(self, chosen: Division) -> Division:
+        if self.request.imbalance is None:
+            return divide_like(self.divider, chosen)
+        # A size limit may need components to share groups, so only k carries over.
+        k = len(np.unique(chosen.labels[~chosen.fragments]))
+        return self._divide(k)._replace(choice=chosen.choice)
+
+    def _default_task(self) -> Task:
+        if replace(self.request, rounding=None) == self.default:
+            return self.task
+        return self.default.task(self.graph, self.task.geometric)

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
+from operator import call
+from typing import Any
 
 import networkx as nx
 
@@ -9,12 +12,13 @@ from ..cuts.drivers.divide import Divider
 from ..cuts.drivers.division import Division
 from ..cuts.task import Task
 from ..errors import InputError
+from ..graph.csr import SPAN_ENTRIES
 from ..graph.prepared import DISTINCT_POINTS, GraphLike, PreparedGraph, convert, detach
 from ..graph.weights import Weight
 from ..options import Seed, check_choice, check_count, generator
 from ..runtime.progress import announce, showing
-from ..runtime.threads import own_threads
-from .counts import divisions_for
+from ..runtime.threads import own_threads, run_each
+from .counts import Job
 from .request import Request
 from .result import Partition
 from .store import will_store
@@ -76,12 +80,12 @@ def partition(
     request = Request(objective, method, refine, imbalance, effort, rounding)
     rng = generator(seed)
     will_store(G, store_as)
-    with showing(progress):
+    with showing(progress), own_threads():
         graph = convert(G, weight)
         counts = _check_counts(k, G, len(graph))
-        task = request.task(graph)
+        graph, task = _set_up(G, graph, request)
         return _deliver(
-            G, graph, request, task, divisions_for(request, graph, task, counts, rng), store_as
+            G, graph, request, task, Job(request, graph, task, rng).run(counts), store_as
         )
 
 
@@ -124,8 +128,16 @@ def bisect(
         graph = convert(G, weight)
         if len(graph) < 2:
             raise InputError("a graph needs at least two nodes to be cut in two")
-        task = replace(request.task(graph), limits=request.limits(len(graph), 2))
-        return _deliver(G, graph, request, task, [Divider(task, rng).bisect()], store_as)
+        graph, task = _set_up(G, graph, request)
+        task = replace(task, limits=request.limits(len(graph), 2))
+        return _deliver(G, graph, request, task, Divider(task, rng).bisect(), store_as)
+
+
+def _set_up(G: GraphLike, graph: PreparedGraph, request: Request) -> tuple[PreparedGraph, Task]:
+    """The result's own copy of the graph, and the task. They take about equally long."""
+    jobs: list[Any] = [partial(detach, graph, G), partial(request.task, graph)]
+    own, task = run_each(call, jobs, threaded=len(graph.edges.indices) > SPAN_ENTRIES)
+    return own, task
 
 
 def _deliver(
@@ -133,17 +145,15 @@ def _deliver(
     graph: PreparedGraph,
     request: Request,
     task: Task,
-    divisions: list[Division],
+    division: Division,
     store_as: str | None,
 ) -> Partition:
     announce("Scoring")
-    graph, source = detach(graph, G), G if isinstance(G, nx.Graph) else None
-    best, *others = (
-        Partition(graph, request, task.geometric, division, source) for division in divisions
+    found = Partition(
+        graph, request, task.geometric, division, G if isinstance(G, nx.Graph) else None
     )
-    best.alternatives = others
-    best.store(G, store_as)
-    return best
+    found.store(G, store_as)
+    return found
 
 
 def _check_counts(k: object, G: GraphLike, n: int) -> list[int] | None:

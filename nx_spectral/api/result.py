@@ -47,8 +47,6 @@ class Partition:
         Each node's group, in that order.
     method : str
         One line on what was optimised, and how k came about.
-    alternatives : list of Partition
-        Where k was chosen, the runners-up, the best first.
     """
 
     def __init__(
@@ -70,7 +68,6 @@ class Partition:
         self.k = len(order)
         self.array = self._labels.astype(np.int64)
         self.method = request.describe(geometric, division)
-        self.alternatives: list[Partition] = []
         self._source = source  # the NetworkX graph, whose attributes give names and comparisons
 
     def _in_node_order(self, values: Array) -> Array:
@@ -102,6 +99,17 @@ class Partition:
     def scores(self) -> CutScores:
         """The cut scores of the whole partition and of each group."""
         return score_labels(self._graph, self._labels)
+
+    @cached_property
+    def alternatives(self) -> list["Partition"]:
+        """Where k was chosen, the runners-up, the best first."""
+        if not self._division.runners_up:
+            return []
+        others = self._division.runners_up(self._request.task(self._graph, self._geometric))
+        return list(map(self._with, others))
+
+    def _with(self, division: Division) -> "Partition":
+        return Partition(self._graph, self._request, self._geometric, division, self._source)
 
     @cached_property
     def _is_fragment(self) -> Array:
@@ -162,7 +170,7 @@ class Partition:
             first, *others = (self._paths[group] + path for path in found.paths)
             paths = [*self._paths[:group], first, *self._paths[group + 1 :], *others]
         division = Division(labels, self._division.fragments, "set by a split", paths)
-        return Partition(self._graph, self._request, self._geometric, division, self._source)
+        return self._with(division)
 
     def store(self, G: object, store_as: str | None = "spectral") -> None:
         """Write the groups and scores to the nodes of `G`, replacing an earlier partition's."""

@@ -70,8 +70,8 @@ class Operator:
 @kernel
 def _scale_entries(W: Csr, factors: Array, scaled: Array) -> None:
     for row in range(len(factors)):
-        for entry in range(W.indptr[row], W.indptr[row + 1]):
-            scaled[entry] = W.weights[entry] * factors[row] * factors[W.indices[entry]]
+        for entry in range(np.uint32(W.indptr[row]), np.uint32(W.indptr[row + 1])):
+            scaled[entry] = W.weights[entry] * factors[row] * factors[np.uint32(W.indices[entry])]
 
 
 @dataclass(frozen=True)

@@ -25,10 +25,7 @@ class Components:
 
 def find_components(W: Csr, groups: Array | None = None) -> Components:
     """Traverse the graph; with `groups`, only along the edges inside each group."""
-    labels = np.full(W.n, -1, np.int32)
-    hops = np.zeros(W.n, np.int32)
-    groups = np.zeros(W.n, np.int32) if groups is None else groups
-    _breadth_first(W, groups, labels, hops, np.empty(W.n, np.int32))
+    labels, hops, _ = _traverse(W, np.zeros(W.n, np.int32) if groups is None else groups)
     return Components(labels, np.bincount(labels), hops)
 
 
@@ -38,8 +35,7 @@ def streaming_order(W: Csr) -> Array:
     Neighbours lie close, which saves cache misses, and rows of one length come in runs, whose
     ends the processor can predict.
     """
-    labels, queue = np.full(W.n, -1, np.int32), np.empty(W.n, np.int32)
-    _breadth_first(W, np.zeros(W.n, np.int32), labels, np.zeros(W.n, np.int32), queue)
+    queue = _traverse(W, np.zeros(W.n, np.int32))[2]
     tiles = np.arange(W.n) // TILE_NODES
     return queue[np.argsort(tiles * W.n + W.counts()[queue], kind="stable")]
 
@@ -62,23 +58,36 @@ def split_components(W: Csr, components: Components) -> Iterator[tuple[Array, Cs
         yield nodes, ordered.block(stop - len(nodes), stop)
 
 
+def _traverse(W: Csr, groups: Array) -> Array:
+    """Three rows: each node's component and hops, and the nodes in the order of their visits."""
+    labels, hops, queue = found = np.empty((3, W.n + 1), np.int32)
+    _breadth_first(W, groups.astype(np.int32), labels[:-1], hops, queue)
+    return found[:, :-1]
+
+
 @kernel
 def _breadth_first(W: Csr, groups: Array, labels: Array, hops: Array, queue: Array) -> None:
-    component = head = tail = 0
-    for root in range(len(labels)):
-        if labels[root] >= 0:
+    """`groups` is used up: a node that was reached gets -1. `queue` has a spare place."""
+    n, component, head, tail = len(labels), 0, 0, 0
+    for root in range(n):
+        group = groups[root]
+        if group < 0:
             continue
-        labels[root] = component
-        queue[tail] = root
+        groups[root], queue[tail] = -1, root
         tail += 1
-        while head < tail < len(labels):  # once every node is queued, no edge can add one
-            node = queue[head]
+        rim, distance = tail, 0
+        while head < tail:
+            if head == rim:
+                rim, distance = tail, distance + 1
+            node = np.uint32(queue[head])
+            labels[node], hops[node] = component, distance
             head += 1
-            for entry in range(W.indptr[node], W.indptr[node + 1]):
-                neighbour = W.indices[entry]
-                if labels[neighbour] < 0 and groups[neighbour] == groups[node]:
-                    labels[neighbour] = component
-                    hops[neighbour] = hops[node] + 1
-                    queue[tail] = neighbour
-                    tail += 1
+            # Once every node is queued, no edge can add one.
+            for entry in range(
+                np.uint32(W.indptr[node]), np.uint32(W.indptr[node + 1] * (tail < n))
+            ):
+                queue[np.uint32(tail)] = other = np.uint32(W.indices[entry])
+                is_new = int(groups[other] == group)
+                groups[other] |= -is_new
+                tail += is_new
         component += 1

@@ -125,9 +125,10 @@ def _copy_entries(W: Csr, kept: Array, part: Csr) -> None:
 def _copy_rows(W: Csr, nodes: Array, place: Array, part: Csr, with_weights: bool) -> None:
     filled = 0
     for row, node in enumerate(nodes):
-        for entry in range(W.indptr[node], W.indptr[node + 1]):
-            if place[W.indices[entry]] >= 0:
-                part.indices[filled] = place[W.indices[entry]]
+        for entry in range(np.uint32(W.indptr[node]), np.uint32(W.indptr[node + 1])):
+            column = place[np.uint32(W.indices[entry])]
+            if column >= 0:
+                part.indices[filled] = column
                 if with_weights:
                     part.weights[filled] = W.weights[entry]
                 filled += 1

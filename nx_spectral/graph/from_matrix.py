@@ -55,9 +55,9 @@ def _compare_mirrors(W: Csr, next_entry: Array) -> float:
     worst = 0.0
     for row in range(len(next_entry)):
         # Entries left of the diagonal were matched by earlier rows, or have no mirror.
-        for entry in range(next_entry[row], W.indptr[row + 1]):
-            column = W.indices[entry]
-            mirror = next_entry[column]
+        for entry in range(np.uint32(next_entry[row]), np.uint32(W.indptr[row + 1])):
+            column = np.uint32(W.indices[entry])
+            mirror = np.uint32(next_entry[column])
             if mirror == W.indptr[column + 1] or W.indices[mirror] != row:
                 return 1.0
             next_entry[column] += 1

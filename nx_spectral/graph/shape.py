@@ -54,6 +54,7 @@ def _fall_short(W: Csr, sources: Array, radii: Array, goals: Array) -> Array:
         np.zeros(n + 1, np.uint32),
         np.zeros(len(sources), np.uint8),
     )
+    reached = 0
     for ball in range(len(sources)):
         queue[0], visited[sources[ball]] = sources[ball], ball + 1
         head, tail = 0, 1
@@ -67,4 +68,7 @@ def _fall_short(W: Csr, sources: Array, radii: Array, goals: Array) -> Array:
                     tail += int(visited[other] != ball + 1)
                     visited[other] = ball + 1
         short[ball] = head < tail < goals[ball]
+        reached += 1 - int(short[ball])
+        if 2 * reached > len(sources):  # the rest cannot make a majority
+            break
     return short

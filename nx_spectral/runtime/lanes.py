@@ -7,7 +7,7 @@ which supports the same `+`, `-` and `*`.
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .arrays import Array
+from .arrays import Array, Index
 from .jit import helper
 
 LINE_BYTES = 64
@@ -45,3 +45,7 @@ def store(block: Array, row: int, column: int, lanes: Array) -> None:
 
 def prefetch(block: Array, row: int, column: int) -> None:
     """Tell the processor that this line will be loaded soon."""
+
+
+def prefetch_item(array: Array, place: Index) -> None:
+    """The same for an item of a flat array. The place need not exist."""

@@ -65,16 +65,29 @@ def _store(typing_context, block, row, column, value):
     return types.void(block, types.intp, types.intp, value), generate
 
 
+def _fetch(builder, address):
+    address = builder.bitcast(address, cgutils.voidptr_t)
+    read, keep_in_cache, data = map(cgutils.int32_t, (0, 3, 1))
+    shape = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+    function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+    builder.call(function, [address, read, keep_in_cache, data])
+
+
 @intrinsic
 def _prefetch(typing_context, block, row, column):
     def generate(context, builder, signature, args):
-        address = builder.bitcast(_address(context, builder, block, *args), cgutils.voidptr_t)
-        read, keep_in_cache, data = map(cgutils.int32_t, (0, 3, 1))
-        shape = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
-        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-        builder.call(function, [address, read, keep_in_cache, data])
+        _fetch(builder, _address(context, builder, block, *args))
 
     return types.void(block, types.intp, types.intp), generate
+
+
+@intrinsic
+def _prefetch_item(typing_context, array, place):
+    def generate(context, builder, signature, args):
+        data = context.make_array(array)(context, builder, args[0]).data
+        _fetch(builder, builder.gep(data, [args[1]]))
+
+    return types.void(array, types.intp), generate
 
 
 _INLINED = {"_nrt": False, "forceinline": True}
@@ -89,6 +102,9 @@ overload(lanes.store, _INLINED, strict=False)(
 )
 overload(lanes.prefetch, _INLINED, strict=False)(
     lambda block, row, column: lambda block, row, column: _prefetch(block, row, column)
+)
+overload(lanes.prefetch_item, _INLINED, strict=False)(
+    lambda array, place: lambda array, place: _prefetch_item(array, place)
 )
 
 

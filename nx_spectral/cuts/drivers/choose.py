@@ -1,6 +1,7 @@
 """Groups with k free: no group spans two components, and each is in one piece."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from ..objectives import BlockModel
 from ..refinement.connection import connected
 from ..selection import gaps
 from ..task import Task
-from .communities import NO_GROUPS, Choice, CommunitySearch
+from .candidates import Candidates
+from .communities import NO_GROUPS, Choice, choose_communities
 from .divide import Divider
 from .division import CANDIDATES, Division
 from .recursive import even_paths
@@ -22,33 +24,33 @@ BY_GAP = "chosen at the widest gap in the spectrum"
 BY_COMPONENTS = "chosen: a group for each component"
 
 
-def choose_groups(divider: Divider) -> list[Division]:
-    """Communities with different k, the best first."""
-    task = divider.task
-    labels, scraps = task.components.labels.copy(), task.scraps()
-    choices = []
-    for components in _parts(task):
-        choice = (
-            _by_gaps(divider, components) if task.geometric else divider.search(components).choose()
-        )
-        nodes, core = divider.nodes(components), divider.core(components)
-        labels[nodes] = labels.max() + 1 + connected(core, choice.candidates[0])
-        choices.append((choice, nodes, core))
-    if not choices:
-        return [Division(labels, scraps[task.components.labels], BY_COMPONENTS)]
+def choose_groups(divider: Divider) -> Division:
+    """Communities. The runners-up differ from them in the heaviest part of the graph."""
+    task, reasons, rivals = divider.task, [], []
+    labels = task.components.labels.copy()
+    for components in reversed(_parts(task)):
+        if task.geometric:
+            (best, *others), reason = _by_gaps(divider, components)
+        else:
+            (best, *others), reason = choose_communities(divider.candidates(components))
+        nodes = divider.nodes(components)
+        labels[nodes] = labels.max() + 1 + connected(divider.core(components), best)
+        rivals = [(nodes, other) for other in others]
+        reasons.append(reason)
+    reason = min(reversed(reasons), key=NO_GROUPS.__eq__, default=BY_COMPONENTS)
+    chosen = Division(renumber(labels), task.scraps()[task.components.labels], reason)
+    return chosen._replace(runners_up=partial(_runners_up, chosen, rivals))
 
-    # The runners-up differ in the heaviest part, and the first part with groups gives the reason.
-    reasons = [choice.reason for choice, *_ in choices if choice.reason != NO_GROUPS]
-    (choice, nodes, core), found = choices[0], [renumber(labels)]
-    for candidate in choice.candidates[1:]:
-        labels[nodes] = labels.max() + 1 + connected(core, candidate)
-        found.append(renumber(labels))
-    by_count = {labels.max(): labels for labels in reversed(found)}
-    return [
-        Division(labels, scraps[task.components.labels], [*reasons, NO_GROUPS][0])
-        for labels in found
-        if by_count[labels.max()] is labels
-    ][:CANDIDATES]
+
+def _runners_up(chosen: Division, rivals: list[tuple[Array, Array]], task: Task) -> list[Division]:
+    """`chosen` with other labels for some nodes, where that gives another k."""
+    by_count = {chosen.labels.max(): chosen}
+    for nodes, others in rivals:
+        labels = chosen.labels.copy()
+        labels[nodes] = labels.max() + 1 + others
+        labels = connected(task, renumber(labels))
+        by_count.setdefault(labels.max(), chosen._replace(labels=labels))
+    return list(by_count.values())[1:CANDIDATES]
 
 
 def divide_as_chosen(divider: Divider, k: int) -> Division | None:
@@ -58,11 +60,13 @@ def divide_as_chosen(divider: Divider, k: int) -> Division | None:
         return None
     # A search is not worth its time where the path shows several times as many groups.
     parts = _parts(task)
-    usual = sum(divider.search(part).paths()[0].at(COARSE).top.n - 1 for part in parts)
+    usual = sum(divider.candidates(part).paths()[0].at(COARSE).top.n - 1 for part in parts)
     if k - len(task.components) < usual / 2:
         return None
-    chosen = choose_groups(divider)[0]
-    return chosen._replace(choice="given") if chosen.labels.max() + 1 == k else None
+    chosen = choose_groups(divider)
+    return (
+        chosen._replace(choice="given", runners_up=None) if chosen.labels.max() + 1 == k else None
+    )
 
 
 def divide_like(divider: Divider, chosen: Division) -> Division:
@@ -107,19 +111,18 @@ def _by_gaps(divider: Divider, components: Array) -> Choice:
     pieces = len(core.components)
     counts = list(range(max(2, pieces), min(pieces + 2 * gaps.WINDOW, core.level.n // 2)))
     ratios = _ratios(divider, components, counts) if counts and pieces <= MANY_GROUPS else {}
-    candidates = [
+    ranked = [
         core.components.labels if k == pieces else divider.cut(components, k)[0]
         for k in list(ratios)[:CANDIDATES]
     ]
-    blocks = BlockModel()
-    social = replace(
-        core, level=blocks.level(core.level.W, np.zeros(core.level.n)), objective=blocks
-    )
-    best = next(iter(ratios.values()), 0.0)
-    for labels in CommunitySearch(social, divider.seed).small_groups():
-        if (ratio := gaps.ratio_of_groups(social.level, labels)) > best:
-            best, candidates = ratio, [labels, *candidates]
-    return Choice(candidates or [core.components.labels], BY_GAP)
+    widest, blocks = next(iter(ratios.values()), 0.0), BlockModel()
+    level = blocks.level(core.level.W, np.zeros(core.level.n))
+    candidates = Candidates(replace(core, level=level, objective=blocks), divider.seed)
+    small = candidates.with_any_count(from_vectors=False)[0].labels
+    for labels in renumber(small), candidates.paths()[0].atoms.labels:
+        if (ratio := gaps.ratio_of_groups(level, labels)) > widest:
+            widest, ranked = ratio, [labels, *ranked]
+    return Choice(ranked or [core.components.labels], BY_GAP)
 
 
 def _ratios(divider: Divider, components: Array, counts: list[int]) -> dict[int, float]:

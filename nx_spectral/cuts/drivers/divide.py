@@ -17,7 +17,8 @@ from ..initial.path import FINE
 from ..initial.start import Start
 from ..refinement.recombination import polish
 from ..task import Task
-from .communities import CLUSTERS_PER_GROUP, CommunitySearch
+from .candidates import CLUSTERS_PER_GROUP, Candidates
+from .communities import find_communities
 from .components import Plan, place_whole_components, plan_components, scores_by_count
 from .division import Division
 from .kway import cut_kway
@@ -42,7 +43,7 @@ class Divider:
         # By the mask of components that each is for.
         self._cores: dict[bytes, Task] = {}
         self._starts: dict[bytes, Start] = {}
-        self._searches: dict[bytes, CommunitySearch] = {}
+        self._candidates: dict[bytes, Candidates] = {}
 
     def limited(self, limits: Array) -> "Divider":
         """The same with a size limit, sharing the eigenvectors."""
@@ -66,10 +67,10 @@ class Divider:
             self._starts[key] = Start.first(self.core(components), k, self.rng)
         return self._starts[key]
 
-    def search(self, components: Array) -> CommunitySearch:
-        if (key := components.tobytes()) not in self._searches:
-            self._searches[key] = CommunitySearch(self.core(components), self.seed)
-        return self._searches[key]
+    def candidates(self, components: Array) -> Candidates:
+        if (key := components.tobytes()) not in self._candidates:
+            self._candidates[key] = Candidates(self.core(components), self.seed)
+        return self._candidates[key]
 
     def plan(self, k: int) -> Plan:
         scores = cache(lambda: scores_by_count(self.task, self._clusters(k), k))
@@ -97,7 +98,7 @@ class Divider:
             embedding = Embedding(core, core.level, 2, self.rng, FOR_STORING)
             vector[self.nodes(plan.to_cut)] = embedding.fiedler
             self._starts[plan.to_cut.tobytes()] = Start.first(core, 2, self.rng, embedding)
-            self.search(plan.to_cut).embedding = embedding
+            self.candidates(plan.to_cut).start_from(embedding)
             division = self.divide(2)
         return division._replace(fiedler=vector)
 
@@ -124,7 +125,9 @@ class Divider:
         """Enough clusters to merge into k groups. A component too small to be cut is one."""
         census, clusters = self.task.census, self.task.components.labels.copy()
         if (large := census.is_divisible() | ~census.is_slight(k)).any():
-            ladder = self.search(large).paths()[0].at(FINE).with_at_least(CLUSTERS_PER_GROUP * k)
+            ladder = (
+                self.candidates(large).paths()[0].at(FINE).near(CLUSTERS_PER_GROUP * k, least=k)
+            )
             clusters[self.nodes(large)] = len(large) + ladder.labels
         return renumber(clusters)
 
@@ -147,7 +150,7 @@ class Divider:
                 labels = core.last_step(polish(core, level, labels, self.rng, regroup=False))
             return labels, paths
         if core.searches and free and core.objective.follows_resolutions:
-            labels = self.search(components).divide(k)
+            labels = find_communities(self.candidates(components), k)
         elif core.searches and free and k > MOST_SPECTRAL_GROUPS:
             labels = polish(core, level, merge_down(level, core.cost(level), k), self.rng)
         else:

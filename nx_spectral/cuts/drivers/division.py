@@ -1,8 +1,11 @@
 """What a driver gives."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from ...runtime.arrays import Array
+from ..task import Task
 
 # Where k is chosen: the best division and its runners-up.
 CANDIDATES = 3
@@ -14,3 +17,14 @@ class Division(NamedTuple):
     choice: str = "given"  # how k came about
     paths: list[str] | None = None  # of each group, from a recursive cut
     fiedler: Array | None = None  # the vector that a bisection cut
+    # Few callers look at them, so they are finished only when asked for.
+    runners_up: Callable[[Task], list["Division"]] | None = None
+
+
+def first_of(divisions: list[Division]) -> Division:
+    """With the others, which are finished, as its runners-up."""
+    return divisions[0]._replace(runners_up=partial(_as_they_are, divisions[1:]))
+
+
+def _as_they_are(divisions: list[Division], task: Task) -> list[Division]:
+    return divisions

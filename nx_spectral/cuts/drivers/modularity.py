@@ -1,5 +1,7 @@
 """Modularity with the number of groups left free, in the manner of the Leiden algorithm."""
 
+from functools import partial
+
 import numpy as np
 
 from ...graph.components import find_components
@@ -20,17 +22,17 @@ from .division import CANDIDATES, Division
 WORTHWHILE_GAIN = 2e-4
 
 
-def divide_by_modularity(task: Task, rng: np.random.Generator) -> list[Division]:
-    """The best division, and as runners-up the best with a few groups fewer."""
-    cost = task.cost(task.level)
-    labels = maximise_modularity(task.level, cost, task.effort, rng)
-    groups = task.level.contract(labels)
-    counts = range(groups.n, max(groups.n - CANDIDATES, len(task.components) - 1), -1)
-    fragments = task.scraps()[task.components.labels]
-    return [
-        Division(merge_down(groups, cost, k, adjacent_only=True)[labels], fragments, "left free")
-        for k in counts
-    ]
+def divide_by_modularity(task: Task, rng: np.random.Generator) -> Division:
+    labels = maximise_modularity(task.level, task.cost(task.level), task.effort, rng)
+    best = Division(labels, task.scraps()[task.components.labels], "left free")
+    return best._replace(runners_up=partial(_with_fewer_groups, best))
+
+
+def _with_fewer_groups(best: Division, task: Task) -> list[Division]:
+    groups, cost = task.level.contract(best.labels), task.cost(task.level)
+    counts = range(groups.n - 1, max(groups.n - CANDIDATES, len(task.components) - 1), -1)
+    merges = (merge_down(groups, cost, k, adjacent_only=True) for k in counts)
+    return [best._replace(labels=merged[best.labels]) for merged in merges]
 
 
 def maximise_modularity(

@@ -15,6 +15,8 @@ from . import rounding
 FOR_ROUNDING = Accuracy(relative=0.02, absolute=1e-12, single_precision=True)
 # Regularised values lie well above zero, where their gaps count and not their size.
 FOR_COMMUNITIES = Accuracy(absolute=3e-3, single_precision=True)
+# Enough for groups that stand well clear of the rest, in a third of the time.
+FOR_CLEAR_GROUPS = Accuracy(absolute=3e-2, single_precision=True)
 # A vector that users get to see.
 FOR_STORING = Accuracy(relative=1e-4, absolute=1e-13)
 # A bisection also tries mixtures of the Fiedler vector and the next few.
@@ -36,12 +38,15 @@ class Embedding:
         k: int,
         rng: np.random.Generator,
         accuracy: Accuracy = FOR_ROUNDING,
+        *,
+        rough: bool = False,
     ) -> None:
         self.level = level
         components = task.components if level is task.level else find_components(level.W)
         operator = task.objective.operator(level, task.geometric, limited=len(task.limits) > 0)
         self.mass, tau, self.unit_rows = operator
-        accuracy = FOR_COMMUNITIES if tau else accuracy
+        if tau:
+            accuracy = FOR_CLEAR_GROUPS if rough else FOR_COMMUNITIES
         count = min(max(k, BISECTION_VECTORS), level.n)
         self.values, self.vectors, _ = lowest_pairs(
             level.W, self.mass + tau, count, components, accuracy, rng, tau

@@ -14,7 +14,7 @@ from ..refinement.moves import Groups
 
 # Passes end when one gains under this much modularity. On the way up, later levels mend what
 # a level leaves, and mend it faster.
-GAIN_UP, GAIN_DOWN = 2e-2, 1e-3
+GAIN_UP, GAIN_DOWN = 5e-2, 5e-4
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,10 @@ class Ladder:
             ladder = higher
         return ladder
 
-    def with_at_least(self, nodes: int) -> "Ladder":
-        """Up to the last level that has so many nodes, or only the graph."""
-        steps = sum(level.n >= nodes for level in self.levels[1:])
+    def near(self, nodes: int, *, least: int) -> "Ladder":
+        """Up to the level with about so many nodes, and no fewer than `least` if it can be."""
+        sizes = [level.n for level in self.levels[1:] if level.n >= least]
+        steps = int(np.abs(np.log(np.array([self.levels[0].n, *sizes]) / nodes)).argmin())
         return Ladder(self.levels[: steps + 1], self.steps[:steps])
 
     def totals(self) -> Array:

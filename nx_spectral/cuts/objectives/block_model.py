@@ -20,7 +20,7 @@ from ..weights import tempered
 from .modularity import Modularity, modularity_cost
 
 # Friends of friends are friends, so a node's edges tell less than independent ones would.
-EDGE_TRUST = 0.7
+EDGE_TRUST = 0.6
 
 
 class BlockModel(Modularity):

@@ -12,14 +12,14 @@ import numpy as np
 from ...graph.csr import Csr
 from ...multilevel.level import Level
 from ...runtime.arrays import Array
-from ...runtime.jit import kernel
+from ...runtime.jit import helper, kernel
 from ..weights import dispersion
 
 # Later sweeps no longer bring the groups closer to known ones.
-SWEEPS = 4
+SWEEPS = 3
 # However large a group is, it draws no node whose tie to it is under this share of its strongest.
 LEAST_TIE = 0.5
-# A belief that changes by less is not worth telling the neighbours.
+# A belief, or a change in one, that is smaller is not worth telling the neighbours.
 NEWS = 0.05
 
 
@@ -70,11 +70,11 @@ def likeliest_groups(edges: Edges, labels: Array, attraction: Array, crowding: A
 
 @kernel
 def update_beliefs(W: Csr, degree: Array, beliefs: Beliefs) -> None:
-    groups, shares, waiting, attraction, crowding, volume = beliefs
+    groups, shares, waiting, _, _, volume = beliefs
     k = len(volume)
-    tie, odds, seen, prior = np.zeros(k), np.zeros(k), np.zeros(k + 1, np.uint32), np.zeros(k)
-    for place in range(k):
-        prior[place] = math.log(max(volume[place], 1e-300))
+    tie, seen, prior = np.zeros(k), np.zeros(k + 1, np.uint32), np.zeros(k)
+    for group in range(k):
+        prior[group] = math.log(max(volume[group], 1e-300))
     for node in range(len(degree)):
         start, stop = np.uint32(W.indptr[node]), np.uint32(W.indptr[node + 1])
         if not waiting[node] or start == stop:
@@ -82,41 +82,54 @@ def update_beliefs(W: Csr, degree: Array, beliefs: Beliefs) -> None:
         waiting[node], count = False, 0
         for entry in range(start, stop):
             other = np.uint32(W.indices[entry])
-            for rank in range(2):
-                group, added = (
-                    np.uint32(groups[other, rank]),
-                    W.weights[entry] * shares[other, rank],
-                )
-                before = tie[group]
-                seen[np.uint32(count)] = group
-                count += (before == 0) & (added > 0)
-                tie[group] = before + added
-        for rank in range(2):
-            volume[groups[node, rank]] -= shares[node, rank] * degree[node]
-
-        strongest, first, second = 0.0, 0, 0
-        for place in range(count):
-            strongest = max(strongest, tie[seen[place]])
-        for place in range(count):
-            group = seen[place]
-            odds[place] = (
-                attraction[group] * tie[group] - crowding[group] * volume[group] * degree[node]
+            count = _add_tie(
+                tie, seen, count, groups[other, 0], W.weights[entry] * shares[other, 0]
             )
-            odds[place] += prior[group] if tie[group] >= LEAST_TIE * strongest else -np.inf
-            tie[group] = 0
-            if odds[place] > odds[first]:
-                first, second = place, first
-            elif second == first or odds[place] > odds[second]:
-                second = place
-        total = 0.0
-        for place in range(count):
-            if odds[place] > odds[first] - 20:
-                total += math.exp(odds[place] - odds[first])
+            if shares[other, 1]:
+                count = _add_tie(
+                    tie, seen, count, groups[other, 1], W.weights[entry] * shares[other, 1]
+                )
+        was_in, was_sure = groups[node, 0], shares[node, 0]
+        _share_out(beliefs, node, -degree[node])
+        _believe(beliefs, prior, tie, seen[:count], node, degree[node])
+        _share_out(beliefs, node, degree[node])
+        if groups[node, 0] != was_in or abs(float(shares[node, 0]) - float(was_sure)) > NEWS:
+            for entry in range(start, stop):
+                waiting[np.uint32(W.indices[entry])] = True
 
-        news = groups[node, 0] != seen[first] or abs(shares[node, 0] - 1 / total) > NEWS
-        groups[node, 0], groups[node, 1], shares[node, 0] = seen[first], seen[second], 1 / total
-        shares[node, 1] = math.exp(odds[second] - odds[first]) / total if second != first else 0.0
-        for rank in range(2):
-            volume[groups[node, rank]] += shares[node, rank] * degree[node]
-        for entry in range(start, stop if news else start):
-            waiting[np.uint32(W.indices[entry])] = True
+
+@helper
+def _add_tie(tie: Array, seen: Array, count: int, group: int, weight: float) -> int:
+    before = tie[np.uint32(group)]
+    tie[np.uint32(group)], seen[np.uint32(count)] = before + weight, group
+    return count + int(before == 0)
+
+
+@helper
+def _share_out(beliefs: Beliefs, node: int, degree: float) -> None:
+    for rank in range(2):
+        beliefs.volume[beliefs.groups[node, rank]] += beliefs.shares[node, rank] * degree
+
+
+@helper
+def _believe(
+    beliefs: Beliefs, prior: Array, tie: Array, seen: Array, node: int, degree: float
+) -> None:
+    """Set the beliefs of `node` from its `tie` to each group in `seen`, and clear those."""
+    strongest, top, next_best, first, second, total = 0.0, -np.inf, -np.inf, seen[0], seen[0], 0.0
+    for group in seen:
+        strongest = max(strongest, tie[group])
+    for group in seen:
+        if tie[group] >= LEAST_TIE * strongest:
+            crowd = beliefs.crowding[group] * beliefs.volume[group] * degree
+            odds = beliefs.attraction[group] * tie[group] - crowd + prior[group]
+            if odds > top:
+                total = total and total * math.exp(top - odds)
+                top, next_best, first, second = odds, top, group, first
+            elif odds > next_best:
+                next_best, second = odds, group
+            total += 1.0 if odds == top else math.exp(odds - top)
+        tie[group] = 0
+    runner_up = math.exp(next_best - top) / total if total > 1 else 0.0
+    beliefs.groups[node, 0], beliefs.groups[node, 1] = first, second
+    beliefs.shares[node, 0], beliefs.shares[node, 1] = 1 / total, runner_up * (runner_up > NEWS)

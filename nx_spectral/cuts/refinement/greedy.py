@@ -5,7 +5,8 @@ import numpy as np
 from ...graph.csr import Csr
 from ...multilevel.level import Level
 from ...runtime.arrays import Array
-from ...runtime.jit import kernel
+from ...runtime.jit import helper, kernel
+from ...runtime.lanes import prefetch_item
 from ..cost import Cost
 from .moves import Groups, best_move, make_move, relief
 
@@ -13,6 +14,8 @@ from .moves import Groups, best_move, make_move, relief
 MOST_PASSES = 40
 # Gains under this share of the cost are rounding.
 LEAST_GAIN = 1e-11
+# Visits between asking for a row and using it: enough to hide a cache miss.
+LOOK_AHEAD = 4
 
 
 def shuffled(nodes: Array, rng: np.random.Generator) -> Array:
@@ -28,6 +31,20 @@ def by_rising_degree(W: Csr, rng: np.random.Generator) -> Array:
     nodes = shuffled(np.arange(W.n), rng)
     degrees = np.minimum(W.counts()[nodes], 2**16 - 1).astype(np.uint16)  # for a radix sort
     return nodes[np.argsort(degrees, kind="stable")]
+
+
+@helper
+def _look_ahead(level: Level, order: Array, place: int) -> None:
+    """Ask the cache for rows that will soon be visited, and for where later ones start."""
+    W, last = level.W, len(order) - 1
+    soon, later = order[min(place + LOOK_AHEAD, last)], order[min(place + 2 * LOOK_AHEAD, last)]
+    start = W.indptr[np.uint32(soon)]
+    prefetch_item(W.indptr, later)
+    prefetch_item(level.mass, soon)
+    prefetch_item(W.indices, start)
+    prefetch_item(W.indices, start + 16)
+    prefetch_item(W.weights, start)
+    prefetch_item(W.weights, start + 8)
 
 
 @kernel
@@ -48,6 +65,7 @@ def descend(
             if not waiting[node]:
                 continue
             waiting[node] = False
+            _look_ahead(level, order, place)
             if not may_empty and groups.size[labels[node]] == level.size[node]:
                 continue
             gained, move = best_move(level, cost, groups, node, cost.penalty > 0)

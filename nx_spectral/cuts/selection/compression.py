@@ -14,6 +14,8 @@ from ..weights import dispersion
 
 # The share of their full price that labels pay: a node that could go either way need not say.
 LABEL_PRICE = 0.8
+# A saving is clear from this share: of another saving, or of a nat for each node.
+CLEAR_SAVING = 0.05
 
 
 class Compression:
@@ -40,6 +42,10 @@ class Compression:
         naming = label_price * n * special.entr(totals[2] / n).sum() + (k - 1) * math.log(n)
         bare = Groups.on(self.bare, groups.labels).totals() if self.bare else totals
         return float(max(self.evidence * likelihood(totals), self._on_edges(bare)) - naming)
+
+    def is_beyond_chance(self, groups: Groups) -> bool:
+        """No random graph has groups that pay the full price of their labels."""
+        return self(groups, 1.0) > CLEAR_SAVING * len(groups.labels)
 
     def _on_edges(self, totals: Array) -> float:
         cut, volume, size = totals

@@ -16,9 +16,9 @@ WIDE_GAP = 4.5
 TILE_GROWTH = 2.5
 
 
-def by_difference(values: Array) -> list[int]:
-    """Each k from 2, by λ(k+1) - λ(k): for a regularised spectrum, whose groups lead a bulk."""
-    return (2 + np.argsort(-np.diff(values[1:WINDOW]), kind="stable")).tolist()
+def widest(values: Array) -> int:
+    """The k from 2 with most λ(k+1) - λ(k): where groups stand apart from a bulk."""
+    return 2 + int(np.diff(values[1:WINDOW]).argmax())
 
 
 def stands_out(values: Array, k: int) -> bool:

@@ -1,0 +1,142 @@
+"""Candidates for the communities of one graph.
+
+The eigenvectors see faint groups that no local move would find. The path of resolutions sees
+small and unequal ones.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from operator import call
+from typing import TypeVar
+
+import numpy as np
+
+from ...runtime.arrays import Array
+from ...runtime.progress import announce
+from ...runtime.threads import run_each
+from ..initial.agglomeration import merge_down
+from ..initial.embedding import Embedding
+from ..initial.ladder import GAIN_DOWN, Ladder, move_nodes
+from ..initial.path import COARSE, FINE, ResolutionPath
+from ..initial.start import MANY_GROUPS
+from ..objectives.block_model import resolution
+from ..refinement.greedy import by_rising_degree
+from ..refinement.moves import Groups
+from ..selection import gaps
+from ..selection.compression import CLEAR_SAVING, Compression
+from ..task import Task
+from .kway import roundings
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Merging towards k groups starts from this many clusters for each, which leaves it a choice.
+CLUSTERS_PER_GROUP = 4
+
+
+class Candidates:
+    """Keeps the paths and the eigenvectors, so that several questions can share them."""
+
+    def __init__(self, task: Task, seed: int, *, rough: bool = True) -> None:
+        self.task, self.level, self.objective, self.seed = task, task.level, task.objective, seed
+        self.saving = Compression(task.level)
+        self.embedding: Embedding | None = None
+        # Clear groups show in rough eigenvectors of the path's first clusters, which cost little.
+        self.rough = rough and task.level.is_large
+        self._paths: list[ResolutionPath] = []
+
+    def with_count(self, k: int) -> list[Groups]:
+        """Each has exactly k groups. Past `MANY_GROUPS`, eigenvectors cost more than they tell."""
+        merges = [partial(self._merged, k, scale) for scale in (FINE, COARSE)]
+        return self._gather(merges, partial(self.rounded, k) if k <= MANY_GROUPS else None)
+
+    def with_any_count(self, *, from_vectors: bool = True) -> list[Groups]:
+        """The one that compresses the graph most first."""
+        walks = [partial(walk, self.saving) for walk in (_finer, _coarser)]
+        found = self._gather(walks, self._at_widest_gap if from_vectors else None)
+        return sorted(found, key=lambda groups: -self.saving(groups))
+
+    def rounded(self, k: int) -> Groups:
+        """The best rounding of k eigenvectors."""
+        embedding = self.embedded(k)
+        labels = roundings(self.task, k, embedding, range(2), self.rng())[0]
+        return self._refined(self._ladder_to(embedding.level.n), labels)
+
+    def embedded(self, k: int) -> Embedding:
+        if not self.embedding or len(self.embedding.values) < min(k, self.level.n):
+            level = self._ladder_to(CLUSTERS_PER_GROUP * k if self.rough else self.level.n).top
+            self.embedding = Embedding(self.task, level, k, self.rng(), rough=self.rough)
+        return self.embedding
+
+    def start_from(self, embedding: Embedding) -> None:
+        """Use accurate eigenvectors that are known already."""
+        self.rough, self.embedding = False, embedding
+
+    def paths(self) -> list[ResolutionPath]:
+        if not self._paths:
+            count = self.task.effort.restarts if self.task.effort else 1
+            seeds = self.rng().integers(2**62, size=count).tolist()
+            self._paths = self._each(partial(ResolutionPath, self.level), seeds)
+        return self._paths
+
+    def rng(self) -> np.random.Generator:
+        """Each step starts afresh, so that neither threads nor earlier questions change it."""
+        return np.random.default_rng(self.seed)
+
+    def _gather(
+        self,
+        from_path: Sequence[Callable[[ResolutionPath], Groups]],
+        from_vectors: Callable[[], Groups] | None,
+    ) -> list[Groups]:
+        announce("Searching for groups")
+        jobs: list[Callable[[], Groups]] = [
+            partial(job, path) for path in self.paths() for job in from_path
+        ]
+        if not from_vectors:
+            return self._each(call, jobs)
+        found = self._each(call, [from_vectors, *jobs])
+        if self.rough and max(map(self.saving, found)) < self.level.n:  # under a nat a node: faint
+            self.rough, self.embedding = False, None
+            found[0] = from_vectors()
+        return found
+
+    def _at_widest_gap(self) -> Groups:
+        return self.rounded(gaps.widest(self.embedded(gaps.WINDOW).values))
+
+    def _merged(self, k: int, scale: float, path: ResolutionPath) -> Groups:
+        ladder = path.at(scale).near(CLUSTERS_PER_GROUP * k, least=k)
+        cost = self.objective.merging_cost(ladder.totals())
+        return self._refined(ladder, merge_down(ladder.top, cost, k, adjacent_only=True))
+
+    def _ladder_to(self, nodes: int) -> Ladder:
+        return (
+            self.paths()[0].atoms.near(nodes, least=nodes)
+            if nodes < self.level.n
+            else Ladder((self.level,))
+        )
+
+    def _refined(self, ladder: Ladder, labels: Array) -> Groups:
+        """Groups of the top level, improved there and on the way down."""
+        groups, order = Groups.on(ladder.top, labels), by_rising_degree(ladder.top.W, self.rng())
+        cost = self.objective.fitted_cost(groups.totals())
+        move_nodes(ladder.top, cost, groups, order, GAIN_DOWN, may_empty=False)
+        return ladder.refine(groups, self.objective.fitted_cost(groups.totals()), may_empty=False)
+
+    def _each(self, job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        return run_each(job, items, threaded=self.level.is_large)
+
+
+def _coarser(saving: Compression, path: ResolutionPath) -> Groups:
+    """The best groups from the usual resolution down."""
+    by_count = {path.at(scale).top.n: scale for scale in reversed(path.falling())}
+    scales = [scale for count, scale in by_count.items() if count > 1]
+    return path.groups_at(max(scales, key=lambda scale: saving(path.at(scale)), default=COARSE))
+
+
+def _finer(saving: Compression, path: ResolutionPath) -> Groups:
+    """Up for as long as that pays, each time to the resolution that the groups imply."""
+    saved = cache(lambda scale: saving(path.at(scale)))
+    scales = [FINE, COARSE]
+    while saved(scales[0]) - saved(scales[1]) > CLEAR_SAVING * abs(saved(scales[0])):
+        scales.insert(0, max(2 * scales[0], resolution(path.at(scales[0]).totals())))
+    return path.groups_at(max(scales[:-1], key=saved))
