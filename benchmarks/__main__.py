@@ -5,11 +5,34 @@ import multiprocessing
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import backend, cluster, files, graphs, points, quality, reading, scaling, small, speed
+from . import (
+    backend,
+    cluster,
+    communities,
+    files,
+    graphs,
+    points,
+    quality,
+    reading,
+    scaling,
+    small,
+    speed,
+)
 
 SUITES = {
     suite.__name__: suite
-    for module in (speed, quality, points, backend, files, reading, small, scaling, cluster)
+    for module in (
+        communities,
+        speed,
+        quality,
+        points,
+        backend,
+        files,
+        reading,
+        small,
+        scaling,
+        cluster,
+    )
     for suite in module.SUITES
 }
 

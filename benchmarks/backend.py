@@ -4,9 +4,7 @@ from functools import partial
 
 import networkx as nx
 
-from . import graphs
 from .measure import Table, capped, fastest, timed
-from .speed import largest_component
 
 FIEDLER = nx.fiedler_vector, nx.algebraic_connectivity, nx.spectral_bisection, nx.spectral_ordering
 
@@ -18,7 +16,7 @@ def backend(settings):
         "Speed-ups of the backend", "graph", "slowest of the Fiedler family (s)", *columns
     )
     for case in settings.cases(lambda case: 10_000 <= case.A.shape[0] < 200_000):
-        G = graphs.Case("", largest_component(case.A)).to_networkx()
+        G = case.largest_component().to_networkx()
         half = set(range(len(G) // 2))
 
         def speed_up(function, *args, G=G):

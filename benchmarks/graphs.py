@@ -10,6 +10,7 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 from scipy import sparse, spatial
+from scipy.sparse import csgraph
 
 
 @dataclass
@@ -22,6 +23,12 @@ class Case:
     @property
     def edges(self):
         return self.A.nnz // 2
+
+    def largest_component(self):
+        labels = csgraph.connected_components(self.A)[1]
+        nodes = np.flatnonzero(labels == np.bincount(labels).argmax())
+        truth = None if self.truth is None else self.truth[nodes]
+        return Case(self.name, self.A[nodes][:, nodes].sorted_indices(), truth)
 
     def to_networkx(self):
         G = nx.empty_graph(self.A.shape[0])
@@ -117,3 +124,12 @@ def generated_cases() -> dict[str, Callable[[], Case]]:
         "neighbours-3d": partial(neighbour_graph, 40_000, 3),
     }
     return {name: lambda name=name: Case(name, *makers[name]()) for name in makers}
+
+
+def planted_cases(wants):
+    """Three million edges each."""
+    makers = {
+        "planted-hubs": partial(block_model, 300_000, 40, 20, 0.3, tail=2, skew=0.5),
+        "planted-even": partial(block_model, 200_000, 10, 30, 0.3),
+    }
+    return (Case(name, *make()) for name, make in makers.items() if wants(name))

@@ -13,7 +13,7 @@ from pathlib import Path
 REPEAT_SECONDS = 2.0
 
 
-def timed(job, repeats=3):
+def timed(job, repeats=10):
     """(seconds, result) of the fastest of a few runs."""
     times = []
     while len(times) < repeats and sum(times) < REPEAT_SECONDS:
@@ -77,6 +77,8 @@ class Table:
                     if not math.isfinite(cell)
                     else f"{cell:.0f}"
                     if cell >= 100
+                    else f"{cell:.3f}"
+                    if 0.9 < cell < 1.1
                     else f"{cell:#.3g}"
                 )
             return str(cell)

@@ -3,6 +3,7 @@
 import random
 
 import igraph
+import networkit
 import numpy as np
 import pyamg
 import pymetis
@@ -43,13 +44,24 @@ def metis(A, k, **options):
     return np.asarray(found.vertex_part)
 
 
-def leiden(A):
+def leiden(A, seed=0):
     """igraph's Leiden for modularity, run until nothing changes."""
-    random.seed(0)
+    random.seed(seed)
     upper = sparse.triu(A, format="coo")
     graph = igraph.Graph(A.shape[0], np.column_stack([upper.row, upper.col]))
     found = graph.community_leiden("modularity", weights=upper.data.tolist(), n_iterations=-1)
     return np.array(found.membership)
+
+
+def networkit_graph(A):
+    upper = sparse.triu(A, format="coo")
+    ends, weighted = (upper.row.astype(np.uint64), upper.col.astype(np.uint64)), (A.data != 1).any()
+    return networkit.GraphFromCoo((upper.data, ends) if weighted else ends, A.shape[0], weighted)
+
+
+def plm(graph):
+    """NetworKit's parallel Louvain, with refinement."""
+    return networkit.community.PLM(graph, refine=True).run().getPartition()
 
 
 def _normalized_laplacian(A):

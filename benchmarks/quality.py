@@ -3,8 +3,6 @@
 import math
 from functools import partial
 
-import networkx as nx
-import numpy as np
 from sklearn.metrics import adjusted_mutual_info_score
 
 import nx_spectral as nxs
@@ -46,47 +44,6 @@ def normalized_cut(settings):
     table.summarise(*columns)
 
 
-def communities(settings):
-    columns = "ours", "scikit-learn", "scikit-network", "Leiden", "ours, k chosen"
-    table = Table(
-        "Adjusted mutual information with the known groups", "graph", "k", *columns, "chosen k"
-    )
-    for case in settings.cases(lambda case: case.truth is not None and case.name != "polblogs"):
-        A, k = case.A, len(set(case.truth) - {-1})
-        rivals = (
-            partial(peers.scikit_learn, A, k, "lobpcg"),
-            partial(peers.scikit_network, A, k),
-            partial(peers.leiden, A),
-        )
-        ours, chosen = nxs.partition(A, k).array, nxs.partition(A)
-        found = [ours, *(capped(job, settings.cap, 1)[1] for job in rivals), chosen.array]
-        table.add(case.name, k, *(agreement(case.truth, labels) for labels in found), chosen.k)
-        if case.name == "polblogs-lcc":
-            wrong = min(np.sum(ours != case.truth), np.sum(ours == case.truth))
-            table.note = f"On the wrong side of {case.name}: {wrong} of {len(ours)}."
-    table.summarise(*columns, geometric=False)
-
-
-def modularity(settings):
-    table = Table(
-        "Modularity with k free, from a NetworkX graph",
-        "graph", "ours", "over Leiden's", "seconds", "speed-up over Louvain",
-    )  # fmt: skip
-    for case in settings.cases():
-        G = case.to_networkx()
-        seconds, found = timed(partial(nxs.partition, G, objective="modularity"))
-        louvain = min(
-            capped(partial(nx.community.louvain_communities, G, seed=0), settings.cap, 1)[0],
-            settings.cap,
-        )
-        ours, leiden = (
-            found.scores.modularity,
-            nxs.cut_scores(case.A, peers.leiden(case.A)).modularity,
-        )
-        table.add(case.name, ours, ours / leiden, seconds, louvain / seconds)
-    table.summarise("over Leiden's", "speed-up over Louvain")
-
-
 def balanced_cut(settings):
     efforts = "normal", "highest"
     table = Table(
@@ -105,4 +62,4 @@ def balanced_cut(settings):
     table.summarise("METIS", *efforts)
 
 
-SUITES = [normalized_cut, communities, modularity, balanced_cut]
+SUITES = [normalized_cut, balanced_cut]

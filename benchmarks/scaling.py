@@ -20,7 +20,7 @@ from nx_spectral.runtime.threads import own_threads, run_each, thread_count
 from . import graphs
 from .measure import Table, memory, timed
 from .quality import agreement
-from .speed import is_large, largest_component, warm_up
+from .speed import is_large, warm_up
 
 FAMILIES = {
     "social": lambda n: graphs.block_model(n, 16, 20, 0.3, tail=2),
@@ -99,7 +99,7 @@ def huge(settings):
 def threads(settings):
     table = Table("spectrum(A, 8, tol=1e-6), in seconds", "graph", "one thread", "two", "speed-up")
     for case in settings.cases(is_large):
-        job, times = partial(nxs.spectrum, largest_component(case.A), 8, tol=1e-6), []
+        job, times = partial(nxs.spectrum, case.largest_component().A, 8, tol=1e-6), []
         for count in "12":
             os.environ["NUMBA_NUM_THREADS"] = count
             times.append(timed(job)[0])

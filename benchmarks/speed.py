@@ -3,8 +3,6 @@
 from functools import partial
 
 import networkx as nx
-import numpy as np
-from scipy.sparse import csgraph
 
 import nx_spectral as nxs
 
@@ -20,12 +18,6 @@ def warm_up():
 
 def is_large(case):
     return case.edges > 100_000
-
-
-def largest_component(A):
-    labels = csgraph.connected_components(A)[1]
-    nodes = np.flatnonzero(labels == np.bincount(labels).argmax())
-    return A[nodes][:, nodes]
 
 
 def partition(settings):
@@ -53,22 +45,13 @@ def partition(settings):
     table.summarise("speed-up", "over scikit-learn's default")
 
 
-def metis(settings):
-    table = Table("partition(A, 8) from a matrix, in seconds", "graph", "ours", "METIS", "ratio")
-    for case in settings.cases(is_large):
-        ours = timed(partial(nxs.partition, case.A, 8))[0]
-        theirs = timed(partial(peers.metis, case.A, 8))[0]
-        table.add(case.name, ours, theirs, ours / theirs)
-    table.summarise("ratio")
-
-
 def spectrum(settings):
     table = Table(
         "spectrum(A, 8, tol=1e-6) of the largest component, in seconds",
         "graph", "ours", "fastest peer", "its time", "speed-up",
     )  # fmt: skip
     for case in settings.cases(is_large):
-        A = largest_component(case.A)
+        A = case.largest_component().A
         ours = timed(partial(nxs.spectrum, A, 8, tol=1e-6))[0]
         solvers = peers.arpack, peers.lobpcg_amg, peers.shift_invert
         name, peer = fastest({f.__name__: partial(f, A, 8, 1e-6) for f in solvers}, settings.cap)
@@ -76,4 +59,4 @@ def spectrum(settings):
     table.summarise("speed-up")
 
 
-SUITES = [partition, metis, spectrum]
+SUITES = [partition, spectrum]

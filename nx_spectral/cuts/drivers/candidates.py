@@ -7,16 +7,16 @@ small and unequal ones.
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from operator import call
-from typing import TypeVar
 
 import numpy as np
 
+from ...graph.csr import SPAN_ENTRIES
 from ...runtime.arrays import Array
 from ...runtime.progress import announce
 from ...runtime.threads import run_each
 from ..initial.agglomeration import merge_down
 from ..initial.embedding import Embedding
-from ..initial.ladder import GAIN_DOWN, Ladder, move_nodes
+from ..initial.ladder import GAIN_DOWN, Draft, Ladder, move_nodes
 from ..initial.path import COARSE, FINE, ResolutionPath
 from ..initial.start import MANY_GROUPS
 from ..objectives.block_model import resolution
@@ -26,9 +26,6 @@ from ..selection import gaps
 from ..selection.compression import CLEAR_SAVING, Compression
 from ..task import Task
 from .kway import roundings
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # Merging towards k groups starts from this many clusters for each, which leaves it a choice.
 CLUSTERS_PER_GROUP = 4
@@ -46,21 +43,22 @@ class Candidates:
         self._paths: list[ResolutionPath] = []
 
     def with_count(self, k: int) -> list[Groups]:
-        """Each has exactly k groups. Past `MANY_GROUPS`, eigenvectors cost more than they tell."""
+        """The best first. Past `MANY_GROUPS`, eigenvectors cost more than they tell."""
         merges = [partial(self._merged, k, scale) for scale in (FINE, COARSE)]
-        return self._gather(merges, partial(self.rounded, k) if k <= MANY_GROUPS else None)
+        rounding = partial(self.rounded, k) if k <= MANY_GROUPS else None
+        return self._gather(merges, rounding, lambda found: self.objective.score(found.totals()))
 
     def with_any_count(self, *, from_vectors: bool = True) -> list[Groups]:
         """The one that compresses the graph most first."""
         walks = [partial(walk, self.saving) for walk in (_finer, _coarser)]
-        found = self._gather(walks, self._at_widest_gap if from_vectors else None)
-        return sorted(found, key=lambda groups: -self.saving(groups))
+        rounding = self._at_widest_gap if from_vectors else None
+        return self._gather(walks, rounding, lambda found: -self.saving(found))
 
-    def rounded(self, k: int) -> Groups:
+    def rounded(self, k: int) -> Draft:
         """The best rounding of k eigenvectors."""
         embedding = self.embedded(k)
         labels = roundings(self.task, k, embedding, range(2), self.rng())[0]
-        return self._refined(self._ladder_to(embedding.level.n), labels)
+        return self._draft(self._ladder_to(embedding.level.n), labels)
 
     def embedded(self, k: int) -> Embedding:
         if not self.embedding or len(self.embedding.values) < min(k, self.level.n):
@@ -76,7 +74,7 @@ class Candidates:
         if not self._paths:
             count = self.task.effort.restarts if self.task.effort else 1
             seeds = self.rng().integers(2**62, size=count).tolist()
-            self._paths = self._each(partial(ResolutionPath, self.level), seeds)
+            self._paths = run_each(partial(ResolutionPath, self.level), seeds)
         return self._paths
 
     def rng(self) -> np.random.Generator:
@@ -85,28 +83,30 @@ class Candidates:
 
     def _gather(
         self,
-        from_path: Sequence[Callable[[ResolutionPath], Groups]],
-        from_vectors: Callable[[], Groups] | None,
+        from_path: Sequence[Callable[[ResolutionPath], Draft]],
+        from_vectors: Callable[[], Draft] | None,
+        loss: Callable[[Groups | Draft], float],
     ) -> list[Groups]:
         announce("Searching for groups")
-        jobs: list[Callable[[], Groups]] = [
-            partial(job, path) for path in self.paths() for job in from_path
-        ]
-        if not from_vectors:
-            return self._each(call, jobs)
-        found = self._each(call, [from_vectors, *jobs])
+        paths = self.paths()
+        jobs: list[Callable[[], Draft]] = [from_vectors] if from_vectors else []
+        jobs += [partial(job, path) for path in paths for job in from_path]
+        drafts = run_each(call, jobs, threaded=len(paths[0].atoms.top.W.indices) > SPAN_ENTRIES)
+        if self.rough:
+            drafts = sorted(drafts, key=loss)[: len(paths) * len(from_path)]
+        found = run_each(Draft.refined, drafts, threaded=self.level.is_large)
         if self.rough and max(map(self.saving, found)) < self.level.n:  # under a nat a node: faint
             self.rough, self.embedding = False, None
-            found[0] = from_vectors()
-        return found
+            found += [from_vectors().refined()] if from_vectors else []
+        return sorted(found, key=loss)
 
-    def _at_widest_gap(self) -> Groups:
+    def _at_widest_gap(self) -> Draft:
         return self.rounded(gaps.widest(self.embedded(gaps.WINDOW).values))
 
-    def _merged(self, k: int, scale: float, path: ResolutionPath) -> Groups:
+    def _merged(self, k: int, scale: float, path: ResolutionPath) -> Draft:
         ladder = path.at(scale).near(CLUSTERS_PER_GROUP * k, least=k)
         cost = self.objective.merging_cost(ladder.totals())
-        return self._refined(ladder, merge_down(ladder.top, cost, k, adjacent_only=True))
+        return self._draft(ladder, merge_down(ladder.top, cost, k, adjacent_only=True))
 
     def _ladder_to(self, nodes: int) -> Ladder:
         return (
@@ -115,28 +115,25 @@ class Candidates:
             else Ladder((self.level,))
         )
 
-    def _refined(self, ladder: Ladder, labels: Array) -> Groups:
-        """Groups of the top level, improved there and on the way down."""
+    def _draft(self, ladder: Ladder, labels: Array) -> Draft:
+        """Groups of the top level, improved there."""
         groups, order = Groups.on(ladder.top, labels), by_rising_degree(ladder.top.W, self.rng())
         cost = self.objective.fitted_cost(groups.totals())
         move_nodes(ladder.top, cost, groups, order, GAIN_DOWN, may_empty=False)
-        return ladder.refine(groups, self.objective.fitted_cost(groups.totals()), may_empty=False)
-
-    def _each(self, job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-        return run_each(job, items, threaded=self.level.is_large)
+        return Draft(ladder, groups, self.objective.fitted_cost(groups.totals()), may_empty=False)
 
 
-def _coarser(saving: Compression, path: ResolutionPath) -> Groups:
+def _coarser(saving: Compression, path: ResolutionPath) -> Draft:
     """The best groups from the usual resolution down."""
     by_count = {path.at(scale).top.n: scale for scale in reversed(path.falling())}
     scales = [scale for count, scale in by_count.items() if count > 1]
-    return path.groups_at(max(scales, key=lambda scale: saving(path.at(scale)), default=COARSE))
+    return path.draft(max(scales, key=lambda scale: saving(path.at(scale)), default=COARSE))
 
 
-def _finer(saving: Compression, path: ResolutionPath) -> Groups:
+def _finer(saving: Compression, path: ResolutionPath) -> Draft:
     """Up for as long as that pays, each time to the resolution that the groups imply."""
     saved = cache(lambda scale: saving(path.at(scale)))
     scales = [FINE, COARSE]
     while saved(scales[0]) - saved(scales[1]) > CLEAR_SAVING * abs(saved(scales[0])):
         scales.insert(0, max(2 * scales[0], resolution(path.at(scales[0]).totals())))
-    return path.groups_at(max(scales[:-1], key=saved))
+    return path.draft(max(scales[:-1], key=saved))

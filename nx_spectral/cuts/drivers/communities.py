@@ -30,10 +30,9 @@ class Choice(NamedTuple):
 def find_communities(candidates: Candidates, k: int) -> Array:
     """Exactly k connected groups."""
     task, found = candidates.task, candidates.with_count(k)
+    best = found[0].labels
     if len(candidates.paths()) > 1:
         best = cross(task, task.level, [groups.labels for groups in found], candidates.rng())
-    else:
-        best = min(found, key=lambda groups: task.objective.score(groups.totals())).labels
     if not task.level.is_large:  # where a single move counts, and a thorough search is cheap
         best = polish(task, task.level, best, candidates.rng(), cycles=1)
     return connected(task, task.last_step(best))
@@ -65,5 +64,5 @@ def _against_chance(candidates: Candidates, found: list[Groups]) -> tuple[list[G
     if not (by_vectors or any(by_path)):
         return [Groups.on(task.level, np.zeros(task.level.n, np.int32)), *found], NO_GROUPS
     if gaps.stands_out(values, k) or not any(by_path):
-        found = [candidates.rounded(k), *found]
+        found = [candidates.rounded(k).refined(), *found]
     return found, TESTED

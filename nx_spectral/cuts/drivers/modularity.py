@@ -43,7 +43,7 @@ def maximise_modularity(
     rounds, restarts = (effort.rounds, 2 * effort.restarts) if effort else (0, 1)
 
     def search(own_rng: np.random.Generator) -> tuple[float, Array]:
-        groups = Ladder((level,)).climb(1.0, own_rng).refined_top(1.0)
+        groups = Ladder((level,)).climb(1.0, own_rng).draft(1.0).refined()
         labels, loss = renumber(groups.labels), value(cost, groups.totals())
         for _ in range(rounds):
             labels = _round(Refiner(cost, None, 0, own_rng), level, labels)

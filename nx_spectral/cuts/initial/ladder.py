@@ -1,6 +1,7 @@
 """Ever coarser partitions, each made from the last by moving nodes: the Louvain method."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -66,18 +67,35 @@ class Ladder:
             labels = labels[clusters]
         return labels
 
-    def refine(self, groups: Groups, cost: Cost, *, may_empty: bool) -> Groups:
-        """Carry `groups` of the top level down to the graph, moving nodes on each level."""
-        for level, (clusters, order) in zip(self.levels[-2::-1], self.steps[::-1], strict=True):
-            groups = groups._replace(labels=groups.labels[clusters])
-            move_nodes(level, cost, groups, order, GAIN_DOWN, may_empty=may_empty)
-        return groups
-
-    def refined_top(self, resolution: float) -> Groups:
-        """The top level's nodes as groups of the graph, which may come and go on the way down."""
-        totals = np.pad(self.top.totals(), ((0, 0), (0, self.top.n)))
+    def draft(self, resolution: float) -> "Draft":
+        """The top level's nodes as groups, and as many empty ones for those that fall apart."""
+        totals = np.hstack([self.totals(), np.zeros((3, self.top.n))])
         groups = Groups.of(np.arange(self.top.n, dtype=np.int32), totals)
-        return self.refine(groups, self.cost(resolution), may_empty=True)
+        return Draft(self, groups, self.cost(resolution), may_empty=True)
+
+
+class Draft(NamedTuple):
+    """Groups of a ladder's top level."""
+
+    ladder: Ladder
+    groups: Groups
+    cost: Cost
+    may_empty: bool
+
+    @property
+    def labels(self) -> Array:
+        return self.groups.labels[self.ladder.labels]
+
+    def totals(self) -> Array:
+        return self.groups.totals()
+
+    def refined(self) -> Groups:
+        """Carried down to the graph, with moves on each level. This uses the draft up."""
+        (levels, steps), groups = (self.ladder.levels, self.ladder.steps), self.groups
+        for level, (clusters, order) in zip(levels[-2::-1], steps[::-1], strict=True):
+            groups = groups._replace(labels=groups.labels[clusters])
+            move_nodes(level, self.cost, groups, order, GAIN_DOWN, may_empty=self.may_empty)
+        return groups
 
 
 def move_nodes(

@@ -5,8 +5,7 @@ from threading import Lock
 import numpy as np
 
 from ...multilevel.level import Level
-from ..refinement.moves import Groups
-from .ladder import Ladder
+from .ladder import Draft, Ladder
 
 # The usual resolution, and one at which dense graphs show their smaller groups.
 COARSE, FINE = 1.0, 2.0
@@ -38,5 +37,5 @@ class ResolutionPath:
             self._ladders[resolution] = ladder
         return FALLING
 
-    def groups_at(self, resolution: float) -> Groups:
-        return self.at(resolution).refined_top(resolution)
+    def draft(self, resolution: float) -> Draft:
+        return self.at(resolution).draft(resolution)

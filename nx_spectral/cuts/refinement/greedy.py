@@ -58,13 +58,15 @@ def descend(
     no more than `worthwhile`.
     """
     W, labels = level.W, groups.labels
-    for _ in range(MOST_PASSES):
-        total = 0.0
+    # Of nodes that start alone nearly all move, so all get a second look without being told.
+    alone = may_empty and len(groups.size) == len(labels)
+    for turn in range(MOST_PASSES):
+        total, telling = 0.0, turn > 0 or not alone
         for place in range(len(order)):
             node = np.uint32(order[place])
             if not waiting[node]:
                 continue
-            waiting[node] = False
+            waiting[node] = not telling
             _look_ahead(level, order, place)
             if not may_empty and groups.size[labels[node]] == level.size[node]:
                 continue
@@ -72,7 +74,9 @@ def descend(
             if gained > least and relief(level, cost, groups, node, move.target) >= 0:
                 make_move(level, groups, node, move)
                 total += gained
-                for entry in range(np.uint32(W.indptr[node]), np.uint32(W.indptr[node + 1])):
+                for entry in range(
+                    np.uint32(W.indptr[node]), np.uint32(W.indptr[node + 1] * telling)
+                ):
                     other = np.uint32(W.indices[entry])
                     waiting[other] |= labels[other] != move.target
         if total <= worthwhile:

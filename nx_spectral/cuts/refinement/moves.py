@@ -60,18 +60,31 @@ class Move(NamedTuple):
 @helper
 def gain(level: Level, cost: Cost, groups: Groups, node: Index, move: Move) -> float:
     """How far the cost falls if `node` makes `move`."""
-    source, target, mass = np.uint32(groups.labels[node]), move.target, level.mass[node]
-    if cost.kind == PENALISED:  # expanded, so that equal gains compare as equal
-        heavier = groups.mass[target] - groups.mass[source] + mass
-        return 2 * (move.toward - move.inside - cost.penalty * mass * heavier)
-    lost, won = level.outer[node] - 2 * move.inside, level.outer[node] - 2 * move.toward
+    mass, outer = level.mass[node], level.outer[node]
+    joining = _joining(cost, groups, move.target, mass, outer, move.toward)
+    return _leaving(level, cost, groups, node, move.inside) + joining
+
+
+@helper
+def _leaving(level: Level, cost: Cost, groups: Groups, node: Index, inside: float) -> float:
+    """The gain in the term of `node`'s own group."""
+    source, mass = np.uint32(groups.labels[node]), level.mass[node]
+    if cost.kind == PENALISED:  # expanded, and less what cancels against `_joining`
+        return 2 * (cost.penalty * mass * (groups.mass[source] - mass) - inside)
     left = groups.mass[source] - mass if groups.size[source] > level.size[node] else 0.0
-    return (
-        term(cost, groups.cut[source], groups.mass[source])
-        - term(cost, groups.cut[source] - lost, left)
-        + term(cost, groups.cut[target], groups.mass[target])
-        - term(cost, groups.cut[target] + won, groups.mass[target] + mass)
-    )
+    after = term(cost, groups.cut[source] - level.outer[node] + 2 * inside, left)
+    return term(cost, groups.cut[source], groups.mass[source]) - after
+
+
+@helper
+def _joining(
+    cost: Cost, groups: Groups, target: Index, mass: float, outer: float, toward: float
+) -> float:
+    """The gain in the term of the group that a node of this `mass` and `outer` weight joins."""
+    if cost.kind == PENALISED:
+        return 2 * (toward - cost.penalty * mass * groups.mass[target])
+    after = term(cost, groups.cut[target] + outer - 2 * toward, groups.mass[target] + mass)
+    return term(cost, groups.cut[target], groups.mass[target]) - after
 
 
 @helper
@@ -96,13 +109,12 @@ def best_move(
     if with_spare and tie[groups.spare[0]] == 0:
         seen[count] = groups.spare[0]
         count += 1
-    best = Move(source, tie[source], 0.0)
-    best_relief = best_gain = -np.inf
+    mass, outer, inside = level.mass[node], level.outer[node], tie[source]
+    target, toward, best_relief, best_gain = source, 0.0, -np.inf, -np.inf
     for place in range(count):
         group = np.uint32(seen[place])
-        move = Move(group, best.inside, tie[group])
-        tie[group] = 0
-        gained = gain(level, cost, groups, node, move) if group != source else -np.inf
+        tied, tie[group] = tie[group], 0.0
+        gained = _joining(cost, groups, group, mass, outer, tied) if group != source else -np.inf
         if len(cost.limits) and group != source:
             eased = relief(level, cost, groups, node, group)
             if eased < best_relief:
@@ -110,13 +122,13 @@ def best_move(
             if eased > best_relief:
                 best_relief, best_gain = eased, -np.inf
         if gained > best_gain:
-            best_gain, best = gained, move
-    return best_gain, best
+            target, toward, best_gain = group, tied, gained
+    return _leaving(level, cost, groups, node, inside) + best_gain, Move(target, inside, toward)
 
 
 @helper
 def make_move(level: Level, groups: Groups, node: Index, move: Move) -> None:
-    source, target = groups.labels[node], move.target
+    source, target = np.uint32(groups.labels[node]), move.target
     groups.labels[node] = target
     groups.cut[source] -= level.outer[node] - 2 * move.inside
     groups.cut[target] += level.outer[node] - 2 * move.toward

@@ -7,7 +7,7 @@ from scipy import special
 
 from ...multilevel.level import Level
 from ...runtime.arrays import Array
-from ..initial.ladder import Ladder
+from ..initial.ladder import Draft, Ladder
 from ..objectives.block_model import likelihood
 from ..refinement.moves import Groups
 from ..weights import dispersion
@@ -35,7 +35,7 @@ class Compression:
                 W._replace(weights=np.ones(len(W.weights))), W.counts().astype(float)
             )
 
-    def __call__(self, groups: Groups | Ladder, label_price: float = LABEL_PRICE) -> float:
+    def __call__(self, groups: Groups | Ladder | Draft, label_price: float = LABEL_PRICE) -> float:
         totals = groups.totals()
         n, k = totals[2].sum(), totals.shape[1]
         # Each group has two parameters, at the price of the Bayesian information criterion.
