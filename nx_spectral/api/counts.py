@@ -6,8 +6,9 @@ import numpy as np
 
 from ..cuts.drivers.choose import choose_groups, divide_as_chosen, divide_like, rank_counts
 from ..cuts.drivers.divide import Divider
-from ..cuts.drivers.division import Division, first_of
+from ..cuts.drivers.division import Division
 from ..cuts.drivers.modularity import divide_by_modularity
+from ..cuts.drivers.runners_up import first_of
 from ..cuts.refinement.moves import Groups
 from ..cuts.selection.compression import Compression
 from ..cuts.task import Task

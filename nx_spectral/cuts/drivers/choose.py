@@ -1,7 +1,6 @@
 """Groups with k free: no group spans two components, and each is in one piece."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from .communities import NO_GROUPS, Choice, choose_communities
 from .divide import Divider
 from .division import CANDIDATES, Division
 from .recursive import even_paths
+from .runners_up import with_runners_up
 
 BY_GAP = "chosen at the widest gap in the spectrum"
 BY_COMPONENTS = "chosen: a group for each component"
@@ -39,18 +39,7 @@ def choose_groups(divider: Divider) -> Division:
         reasons.append(reason)
     reason = min(reversed(reasons), key=NO_GROUPS.__eq__, default=BY_COMPONENTS)
     chosen = Division(renumber(labels), task.scraps()[task.components.labels], reason)
-    return chosen._replace(runners_up=partial(_runners_up, chosen, rivals))
-
-
-def _runners_up(chosen: Division, rivals: list[tuple[Array, Array]], task: Task) -> list[Division]:
-    """`chosen` with other labels for some nodes, where that gives another k."""
-    by_count = {chosen.labels.max(): chosen}
-    for nodes, others in rivals:
-        labels = chosen.labels.copy()
-        labels[nodes] = labels.max() + 1 + others
-        labels = connected(task, renumber(labels))
-        by_count.setdefault(labels.max(), chosen._replace(labels=labels))
-    return list(by_count.values())[1:CANDIDATES]
+    return with_runners_up(chosen, rivals)
 
 
 def divide_as_chosen(divider: Divider, k: int) -> Division | None:

@@ -1,7 +1,6 @@
 """What a driver gives."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 from ...runtime.arrays import Array
@@ -19,12 +18,3 @@ class Division(NamedTuple):
     fiedler: Array | None = None  # the vector that a bisection cut
     # Few callers look at them, so they are finished only when asked for.
     runners_up: Callable[[Task], list["Division"]] | None = None
-
-
-def first_of(divisions: list[Division]) -> Division:
-    """With the others, which are finished, as its runners-up."""
-    return divisions[0]._replace(runners_up=partial(_as_they_are, divisions[1:]))
-
-
-def _as_they_are(divisions: list[Division], task: Task) -> list[Division]:
-    return divisions

@@ -1,7 +1,5 @@
 """Modularity with the number of groups left free, in the manner of the Leiden algorithm."""
 
-from functools import partial
-
 import numpy as np
 
 from ...graph.components import find_components
@@ -12,11 +10,11 @@ from ...runtime.progress import announce
 from ...runtime.threads import run_each
 from ..cost import Cost, score, value
 from ..effort import Effort
-from ..initial.agglomeration import merge_down
 from ..initial.ladder import Ladder
 from ..refinement.vcycle import Refiner
 from ..task import Task
-from .division import CANDIDATES, Division
+from .division import Division
+from .runners_up import with_runners_up
 
 # Rounds stop once modularity gains less than this.
 WORTHWHILE_GAIN = 2e-4
@@ -24,15 +22,7 @@ WORTHWHILE_GAIN = 2e-4
 
 def divide_by_modularity(task: Task, rng: np.random.Generator) -> Division:
     labels = maximise_modularity(task.level, task.cost(task.level), task.effort, rng)
-    best = Division(labels, task.scraps()[task.components.labels], "left free")
-    return best._replace(runners_up=partial(_with_fewer_groups, best))
-
-
-def _with_fewer_groups(best: Division, task: Task) -> list[Division]:
-    groups, cost = task.level.contract(best.labels), task.cost(task.level)
-    counts = range(groups.n - 1, max(groups.n - CANDIDATES, len(task.components) - 1), -1)
-    merges = (merge_down(groups, cost, k, adjacent_only=True) for k in counts)
-    return [best._replace(labels=merged[best.labels]) for merged in merges]
+    return with_runners_up(Division(labels, task.scraps()[task.components.labels], "left free"))
 
 
 def maximise_modularity(

@@ -104,6 +104,8 @@ def best_move(
     level: Level, cost: Cost, groups: Groups, node: Index, with_spare: bool
 ) -> tuple[float, Move]:
     """The best move, of those to groups with room if there are any; its gain is -inf if none."""
+    if cost.kind == PENALISED and cost.penalty > 0 and not len(cost.limits):
+        return _best_in_one_scan(level, cost, groups, node, with_spare)
     source, tie, seen = np.uint32(groups.labels[node]), groups.tie, groups.seen
     count = add_ties(level.W, node, groups.labels, tie, seen, 0)
     if with_spare and tie[groups.spare[0]] == 0:
@@ -124,6 +126,30 @@ def best_move(
         if gained > best_gain:
             target, toward, best_gain = group, tied, gained
     return _leaving(level, cost, groups, node, inside) + best_gain, Move(target, inside, toward)
+
+
+@helper
+def _best_in_one_scan(
+    level: Level, cost: Cost, groups: Groups, node: Index, with_spare: bool
+) -> tuple[float, Move]:
+    """For a gain that is cheap enough to work out at each edge, which leaves no branch to miss."""
+    W, labels, tie = level.W, groups.labels, groups.tie
+    source, target, mass = np.uint32(labels[node]), np.uint32(groups.spare[0]), level.mass[node]
+    start, stop = np.uint32(W.indptr[node]), np.uint32(W.indptr[node + 1])
+    is_spare = with_spare and target != source
+    best = _joining(cost, groups, target, mass, 0, 0) if is_spare else -np.inf
+    own, groups.mass[source] = groups.mass[source], np.inf  # so that it never wins
+    for entry in range(start, stop):
+        group = np.uint32(labels[np.uint32(W.indices[entry])])
+        tied = tie[group] + W.weights[entry]
+        tie[group] = tied
+        gained = _joining(cost, groups, group, mass, 0, tied)
+        target, best = group if gained > best else target, max(best, gained)
+    groups.mass[source] = own
+    move = Move(target, tie[source], tie[target])
+    for entry in range(start, stop):
+        tie[np.uint32(labels[np.uint32(W.indices[entry])])] = 0
+    return _leaving(level, cost, groups, node, move.inside) + best, move
 
 
 @helper

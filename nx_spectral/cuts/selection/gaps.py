@@ -46,7 +46,7 @@ def by_ratio(values: Array, counts: list[int]) -> dict[int, float]:
 def ratio_of_groups(level: Level, labels: Array) -> float:
     """What stands for λ(k+1)/λ(k) past the window; 0 if the groups merely tile a uniform shape.
 
-    It is the growth of the cut as the groups are halved, squared as in Cheeger's inequality.
+    It is the growth of the cut as the groups are halved, scaled so that the two thresholds meet.
     """
     k = int(labels.max()) + 1
     cost = modularity_cost(float(level.mass.sum()), k)
@@ -54,4 +54,4 @@ def ratio_of_groups(level: Level, labels: Array) -> float:
     # Edges, not weights: tiles end wherever the weights happen to be light.
     rows = level.W.rows()
     after, before = (np.count_nonzero(x[rows] != x[level.W.indices]) for x in (halves, labels))
-    return (after / before) ** 2 if after >= TILE_GROWTH * before > 0 else 0.0
+    return WIDE_GAP * after / before / TILE_GROWTH if after >= TILE_GROWTH * before > 0 else 0.0
