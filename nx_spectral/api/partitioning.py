@@ -39,14 +39,14 @@ def partition(
     store_as: str | None = "spectral",
     progress: bool = False,
 ) -> Partition:
-    """Cut `G` into exactly k non-empty groups, and write them and their scores to its nodes.
+    """Cut `G` into groups, and write them and their scores to its nodes.
 
     Parameters
     ----------
     G : NetworkX graph, sparse matrix, square array or the result of `prepare`
     k : int, list of int or None
-        The number of groups. Of a list the best is taken, and with None k is chosen freely; the
-        runners-up are in the result's ``alternatives``.
+        The exact number of groups. Of a list the best is taken. With None it is chosen, and each
+        group is connected. The runners-up are in the result's ``alternatives``.
     method : "kway" or "recursive"
         All groups at once, or by bisecting the group that gains most, which gives a ``tree``.
     objective : str

@@ -50,10 +50,14 @@ class Task:
         level = self.level
         return Census.add_up(self.components.labels, level.size, level.W.counts(), level.mass)
 
-    def scraps(self) -> Array:
-        """The components that are too slight to count when k is free, unless all are."""
-        scraps = self.objective.scraps(self.census, 1)
+    def scraps(self, k: int = 1) -> Array:
+        """The components that are too slight to count beside k groups, unless all are."""
+        scraps = self.objective.scraps(self.census, k)
         return scraps & ~scraps.all()
+
+    def in_scraps(self, labels: Array) -> Array:
+        """For each node, given groups that span no two components."""
+        return self.scraps(int(labels.max()) + 2 - len(self.components))[self.components.labels]
 
     def cost(self, level: Level) -> Cost:
         """What moves lower, before there are groups to fit it to."""

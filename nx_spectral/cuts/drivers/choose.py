@@ -38,8 +38,8 @@ def choose_groups(divider: Divider) -> Division:
         rivals = [(nodes, other) for other in others]
         reasons.append(reason)
     reason = min(reversed(reasons), key=NO_GROUPS.__eq__, default=BY_COMPONENTS)
-    chosen = Division(renumber(labels), task.scraps()[task.components.labels], reason)
-    return with_runners_up(chosen, rivals)
+    labels = renumber(labels)
+    return with_runners_up(Division(labels, task.in_scraps(labels), reason), rivals)
 
 
 def divide_as_chosen(divider: Divider, k: int) -> Division | None:

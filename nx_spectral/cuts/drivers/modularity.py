@@ -22,7 +22,7 @@ WORTHWHILE_GAIN = 2e-4
 
 def divide_by_modularity(task: Task, rng: np.random.Generator) -> Division:
     labels = maximise_modularity(task.level, task.cost(task.level), task.effort, rng)
-    return with_runners_up(Division(labels, task.scraps()[task.components.labels], "left free"))
+    return with_runners_up(Division(labels, task.in_scraps(labels), "left free"))
 
 
 def maximise_modularity(
