@@ -16,8 +16,8 @@ from .csr import Csr
 LONG_DISTANCES = 2.0
 # An edge under this share of the mean weight is no short cut.
 FAINT = 0.05
-# Up to so many nodes vote, which fit one block of vectors, until one side has this lead.
-SOURCES, CLEAR_LEAD = 15, 4
+# So many nodes vote. They fit one block of vectors.
+SOURCES = 11
 
 # From sources, radii and goals: whether each ball still grows at its radius, short of its goal.
 FallShort = Callable[[Array, Array, Array], Iterable[bool]]
@@ -41,17 +41,16 @@ def has_long_distances(counts: Array, components: Components, fall_short: FallSh
     if not counts.any():
         return False
     ends = counts.cumsum()
-    places = np.arange(SOURCES) * CLEAR_LEAD % SOURCES + 0.5  # the first few lie far apart
-    sources = np.searchsorted(ends, places / SOURCES * ends[-1], "right")
+    sources = np.searchsorted(ends, (np.arange(SOURCES) + 0.5) / SOURCES * ends[-1], "right")
     sizes = components.sizes[components.labels[sources]]
     branching = max(1 / np.mean(1 / counts[counts > 0]) - 1, 2)
     radii = np.ceil(LONG_DISTANCES * np.log(sizes) / math.log(branching)).astype(np.int64)
-    lead = 0
+    votes = [0, 0]
     for short in fall_short(sources, radii, sizes // 2):
-        lead += 1 if short else -1
-        if abs(lead) == CLEAR_LEAD:
+        votes[int(short)] += 1
+        if 2 * max(votes) > SOURCES:
             break
-    return lead > 0
+    return votes[1] > votes[0]
 
 
 @kernel

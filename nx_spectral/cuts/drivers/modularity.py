@@ -10,14 +10,11 @@ from ...runtime.progress import announce
 from ...runtime.threads import run_each
 from ..cost import Cost, score, value
 from ..effort import Effort
-from ..initial.ladder import Ladder
+from ..initial.ladder import GAIN_DOWN, Ladder
 from ..refinement.vcycle import Refiner
 from ..task import Task
 from .division import Division
 from .runners_up import with_runners_up
-
-# Rounds stop once modularity gains less than this.
-WORTHWHILE_GAIN = 2e-4
 
 
 def divide_by_modularity(task: Task, rng: np.random.Generator) -> Division:
@@ -38,7 +35,7 @@ def maximise_modularity(
         for _ in range(rounds):
             labels = _round(Refiner(cost, None, 0, own_rng), level, labels)
             before, loss = loss, score(level, cost, labels).value
-            if before - loss < WORTHWHILE_GAIN * cost.total_mass:
+            if before - loss < GAIN_DOWN * cost.total_mass:
                 break
         return loss, labels
 

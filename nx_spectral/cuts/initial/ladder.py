@@ -15,7 +15,7 @@ from ..refinement.moves import Groups
 
 # Passes end when one gains under this much modularity. On the way up, later levels mend what
 # a level leaves, and mend it faster.
-GAIN_UP, GAIN_DOWN = 5e-2, 5e-4
+GAIN_UP, GAIN_DOWN = 5e-2, 2e-4
 
 
 @dataclass(frozen=True)

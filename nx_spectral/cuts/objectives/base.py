@@ -88,7 +88,7 @@ class Objective(ABC):
 
     def scraps(self, census: Census, k: int) -> Array:
         """The components that are too slight to count as one of k groups."""
-        return np.zeros(len(census.sizes), bool)
+        return census.is_slight(k) & ~census.is_divisible() & self.communal
 
     def leftovers(self, census: Census, k: int, score_of: Callable[[int], float]) -> Array:
         """The components that get none of k groups, and all join one.

@@ -2,7 +2,6 @@
 
 from ...multilevel.level import Level
 from ...runtime.arrays import Array
-from ..census import Census
 from ..cost import PENALISED, Cost, value
 from .base import Objective
 
@@ -28,6 +27,3 @@ class Modularity(Objective):
 
     def cost(self, total_mass: float) -> Cost:
         return modularity_cost(total_mass)
-
-    def scraps(self, census: Census, k: int) -> Array:
-        return census.is_slight(k) & ~census.is_divisible()
