@@ -131,18 +131,21 @@ def test_points_say_that_they_are_geometric():
     assert nxs.partition(G, 2).method.startswith("Block model")
 
 
-@pytest.mark.parametrize("stars", [5, 8])
-def test_stars_whose_leaves_also_follow_the_next_hub(stars):
-    G = nx.disjoint_union_all([nx.star_graph(100)] * stars)
-    for hub in range(0, len(G), 101):
-        G.add_edges_from((hub + leaf, (hub + 101) % len(G)) for leaf in range(1, 21))
+@pytest.mark.parametrize(
+    ("stars", "leaves", "shared"),
+    [(8, 100, 20), (3, 100, 20), (5, 60, 10), (12, 50, 15), (40, 30, 5)],
+)
+def test_stars_whose_leaves_also_follow_the_next_hub(stars, leaves, shared):
+    G = nx.disjoint_union_all([nx.star_graph(leaves)] * stars)
+    for hub in range(0, len(G), leaves + 1):
+        G.add_edges_from((hub + 1 + leaf, (hub + leaves + 1) % len(G)) for leaf in range(shared))
     found = nxs.partition(G)
-    assert found.k == stars == len(set(found.array[::101]))
+    assert found.k == stars == len(set(found.array[:: leaves + 1]))
 
 
 @pytest.mark.parametrize("noise", [0, 0.03])
 @pytest.mark.parametrize(
-    ("k", "size", "inside", "between"), [(6, 30, 0.8, 0.6), (3, 12, 0.75, 0.5)]
+    ("k", "size", "inside", "between"), [(6, 30, 0.8, 0.6), (3, 12, 0.75, 0.5), (12, 5, 0.8, 0.6)]
 )
 def test_blocks_of_similarities(k, size, inside, between, noise):
     truth = np.repeat(range(k), size)

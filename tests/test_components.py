@@ -29,7 +29,27 @@ def test_two_blocks_and_five_cliques(k):
 
 def test_a_small_clique_beside_a_large_one():
     G = nx.disjoint_union(nx.complete_graph(100), nx.complete_graph(12))
-    assert nxs.partition(G, 2).scores.sizes.tolist() == [100, 12]
+    for options in {"k": 2}, {}, {"k": 2, "objective": "modularity"}:
+        found = nxs.partition(G, **options)
+        assert found.scores.sizes.tolist() == [100, 12] and not found.fragments
+
+
+def test_modularity_gives_isolated_nodes_the_groups_that_it_has_no_use_for():
+    G = nx.disjoint_union(nx.ring_of_cliques(6, 6), nx.empty_graph(40))
+    found = nxs.partition(G, 46, objective="modularity")
+    assert found.scores.sizes.tolist() == [6] * 6 + [1] * 40
+
+
+def test_a_stray_pair_does_not_change_the_kind_of_graph():
+    grid = nx.grid_2d_graph(20, 20)
+    with_pair = nxs.partition(nx.disjoint_union(grid, nx.path_graph(2)))
+    assert with_pair.method == nxs.partition(grid).method
+
+
+def test_a_leftover_that_is_split_off_counts_as_a_group():
+    G = nx.disjoint_union(nx.ring_of_cliques(2, 8), nx.complete_graph(4))
+    before = nxs.partition(G, 2)
+    assert before.fragments == [{16, 17, 18, 19}] and not before.split(0).fragments
 
 
 def test_modularity_is_no_lower_than_that_of_the_components():
@@ -42,7 +62,7 @@ def test_modularity_is_no_lower_than_that_of_the_components():
 def test_with_k_free_scraps_are_groups_of_their_own_and_take_one_line(objective):
     found = nxs.partition(karate_and_scraps(), objective=objective)
     assert found.communities[-2:] == found.fragments == [{"a", "b"}, {"alone"}]
-    assert "1 isolated node and 1 small component with 2 nodes" in str(found)
+    assert "1 isolated node and 1 component with 2 nodes" in str(found)
     assert "alone" not in str(found)
 
 

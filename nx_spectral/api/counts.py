@@ -37,7 +37,7 @@ class Job:
             return first_of(
                 [x._replace(choice="chosen from the list") for x in self._ranked(counts)]
             )
-        chosen = self.request == self.default and divide_as_chosen(self.divider, counts[0])
+        chosen = self._is(self.default) and divide_as_chosen(self.divider, counts[0])
         return chosen or self._divide(counts[0])
 
     def _divide(self, k: int) -> Division:
@@ -60,7 +60,7 @@ class Job:
         else:
             task, chooser = self._default_task(), self.default
             chosen = choose_groups(Divider(task, self.rng))
-        if replace(self.request, rounding=None) == chooser:
+        if self._is(chooser):
             return chosen
         others = chosen.runners_up(task) if chosen.runners_up else []
         return first_of(list(map(self._like, [chosen, *others])))
@@ -73,6 +73,10 @@ class Job:
         return self._divide(k)._replace(choice=chosen.choice)
 
     def _default_task(self) -> Task:
-        if replace(self.request, rounding=None) == self.default:
+        if self._is(self.default):
             return self.task
         return self.default.task(self.graph, self.task.geometric)
+
+    def _is(self, other: Request) -> bool:
+        """Whether the request is `other`, but for the rounding, which only proposes candidates."""
+        return replace(self.request, rounding=None) == other

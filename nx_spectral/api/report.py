@@ -45,8 +45,8 @@ def fragment_note(sizes: list[int], homes: Array) -> str:
     """One line for all fragments. `homes` are the other groups that they joined."""
     isolated = sizes.count(1)
     parts = [counted(isolated, "isolated node")] if isolated else []
-    if small := len(sizes) - isolated:
-        parts.append(f"{counted(small, 'small component')} with {sum(sizes) - isolated} nodes")
+    if larger := len(sizes) - isolated:
+        parts.append(f"{counted(larger, 'component')} with {sum(sizes) - isolated} nodes")
     if not len(homes):
         return f"Not listed, and each a group of its own: {' and '.join(parts)}"
     where = f"group {homes[0]}" if len(homes) == 1 else "groups with room"

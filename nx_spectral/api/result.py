@@ -117,9 +117,10 @@ class Partition:
 
     @cached_property
     def fragments(self) -> list[set[Hashable]]:
-        """The isolated nodes and the components that are too slight to count as groups.
+        """The components, isolated nodes among them, that do not count as groups.
 
-        With k free each is a group by itself. With k given they all join the largest.
+        With k free they are the scraps, each a group by itself. With k given they are what was
+        left over, and have joined the largest group.
         """
         if not self._is_fragment.any():
             return []
@@ -169,8 +170,9 @@ class Partition:
         if self._paths and found.paths:
             first, *others = (self._paths[group] + path for path in found.paths)
             paths = [*self._paths[:group], first, *self._paths[group + 1 :], *others]
-        division = Division(labels, self._division.fragments, "set by a split", paths)
-        return self._with(division)
+        fragments = self._division.fragments.copy()
+        fragments[nodes] &= found.fragments
+        return self._with(Division(labels, fragments, "set by a split", paths))
 
     def store(self, G: object, store_as: str | None = "spectral") -> None:
         """Write the groups and scores to the nodes of `G`, replacing an earlier partition's."""

@@ -50,14 +50,14 @@ class Task:
         level = self.level
         return Census.add_up(self.components.labels, level.size, level.W.counts(), level.mass)
 
-    def scraps(self, k: int = 1) -> Array:
-        """The components that are too slight to count beside k groups, unless all are."""
-        scraps = self.objective.scraps(self.census, k)
-        return scraps & ~scraps.all()
-
     def in_scraps(self, labels: Array) -> Array:
-        """For each node, given groups that span no two components."""
-        return self.scraps(int(labels.max()) + 2 - len(self.components))[self.components.labels]
+        """Given groups that span no two components: for each node, whether its own hardly counts.
+
+        Such a component is far smaller than the groups of the others, and has one cycle at most.
+        """
+        census, cut_into = self.census, int(labels.max()) + 2 - len(self.components)
+        scraps = self.objective.scraps(census, cut_into) & (census.edges <= census.sizes)
+        return (scraps & ~scraps.all())[self.components.labels]
 
     def cost(self, level: Level) -> Cost:
         """What moves lower, before there are groups to fit it to."""

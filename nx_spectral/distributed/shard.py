@@ -11,7 +11,7 @@ from scipy.sparse import csgraph
 
 from ..cuts.cost import leaving_weight
 from ..cuts.refinement.beliefs import Beliefs, update_beliefs
-from ..cuts.weights import excess_weight
+from ..cuts.weights import moments
 from ..eigen.product import BlockProduct
 from ..graph.csr import Csr
 from ..multilevel.coarsen import contract, thin_out
@@ -79,8 +79,8 @@ class Shard:
     def leaving(self, labels: Array) -> Array:
         return leaving_weight(self._square(), labels.copy())[self.rows]
 
-    def excess(self, degree: Array) -> float:
-        return excess_weight(self._square(), degree.copy())
+    def moments(self, degree: Array) -> Array:
+        return moments(self._square(), degree.copy())
 
     def sweep(self, state: tuple[Array, Beliefs]) -> Array:
         """For each row: its two likeliest groups, and their probabilities."""

@@ -136,8 +136,8 @@ class ShardedGraph:
         return short
 
     def dispersion(self) -> float:
-        excess = sum(self._each(Shard.excess, self.degree))
-        return dispersion_from(excess, self.degree, self.counts.sum())
+        sums = np.sum(self._each(Shard.moments, self.degree), axis=0)
+        return dispersion_from(sums, self.degree, self.counts.sum())
 
     def sweep(self, beliefs: Beliefs) -> None:
         """Shards do not hear of each other's changes until the next sweep."""

@@ -43,7 +43,8 @@ def has_long_distances(counts: Array, components: Components, fall_short: FallSh
     ends = counts.cumsum()
     sources = np.searchsorted(ends, (np.arange(SOURCES) + 0.5) / SOURCES * ends[-1], "right")
     sizes = components.sizes[components.labels[sources]]
-    branching = max(1 / np.mean(1 / counts[counts > 0]) - 1, 2)
+    degrees = counts[components.labels == components.labels[sources[sizes.argmax()]]]
+    branching = max(1 / np.mean(1 / degrees[degrees > 0]) - 1, 2)
     radii = np.ceil(LONG_DISTANCES * np.log(sizes) / math.log(branching)).astype(np.int64)
     votes = [0, 0]
     for short in fall_short(sources, radii, sizes // 2):

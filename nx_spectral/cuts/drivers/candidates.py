@@ -17,7 +17,7 @@ from ...runtime.threads import run_each
 from ..initial.agglomeration import merge_down
 from ..initial.embedding import Embedding
 from ..initial.ladder import GAIN_DOWN, Draft, Ladder, move_nodes
-from ..initial.path import COARSE, FINE, ResolutionPath
+from ..initial.path import COARSE, FALLING, FINE, ResolutionPath
 from ..initial.start import MANY_GROUPS
 from ..objectives.block_model import resolution
 from ..refinement.greedy import by_rising_degree
@@ -125,7 +125,7 @@ class Candidates:
 
 def _coarser(saving: Compression, path: ResolutionPath) -> Draft:
     """The best groups from the usual resolution down."""
-    by_count = {path.at(scale).top.n: scale for scale in reversed(path.falling())}
+    by_count = {path.at(scale).top.n: scale for scale in reversed(FALLING)}
     scales = [scale for count, scale in by_count.items() if count > 1]
     return path.draft(max(scales, key=lambda scale: saving(path.at(scale)), default=COARSE))
 

@@ -37,7 +37,10 @@ def choose_groups(divider: Divider) -> Division:
         labels[nodes] = labels.max() + 1 + connected(divider.core(components), best)
         rivals = [(nodes, other) for other in others]
         reasons.append(reason)
-    reason = min(reversed(reasons), key=NO_GROUPS.__eq__, default=BY_COMPONENTS)
+    # The heaviest part that has groups gives the reason.
+    reason = next(
+        (x for x in reversed(reasons) if x != NO_GROUPS), NO_GROUPS if reasons else BY_COMPONENTS
+    )
     labels = renumber(labels)
     return with_runners_up(Division(labels, task.in_scraps(labels), reason), rivals)
 
@@ -53,9 +56,9 @@ def divide_as_chosen(divider: Divider, k: int) -> Division | None:
     if k - len(task.components) < usual / 2:
         return None
     chosen = choose_groups(divider)
-    return (
-        chosen._replace(choice="given", runners_up=None) if chosen.labels.max() + 1 == k else None
-    )
+    if chosen.labels.max() + 1 != k:
+        return None
+    return Division(chosen.labels, np.zeros(task.level.n, bool))
 
 
 def divide_like(divider: Divider, chosen: Division) -> Division:
@@ -89,7 +92,7 @@ def _parts(task: Task) -> list[Array]:
     """
     census = task.census
     if task.geometric:
-        return [~task.scraps()]
+        return [~task.objective.scraps(census, 1) | (census.ranks == 0)]
     ranks = np.sort(census.ranks[census.is_divisible()])
     return [census.ranks == rank for rank in ranks]
 

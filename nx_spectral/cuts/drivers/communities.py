@@ -9,17 +9,20 @@ from ...multilevel.coarsen import renumber
 from ...multilevel.level import Level
 from ...runtime.arrays import Array
 from ...runtime.progress import announce
+from ..initial.path import FALLING
 from ..objectives.modularity import modularity
 from ..refinement.connection import connected
 from ..refinement.moves import Groups
 from ..refinement.recombination import cross, polish
 from ..selection import gaps
 from ..selection.chance import beats_chance
+from ..selection.plateau import LUCKY_SIZE, steady_groups
 from .candidates import Candidates
 
 COMPRESSED = "chosen for the shortest description"
+STEADY = "chosen for groups that stay the same at twice the resolution"
 TESTED = "chosen after a test against random graphs"
-NO_GROUPS = "chosen: no groups beat those of random graphs"
+NO_GROUPS = "chosen: no cut of a component beats those of random graphs"
 
 
 class Choice(NamedTuple):
@@ -41,7 +44,12 @@ def find_communities(candidates: Candidates, k: int) -> Array:
 def choose_communities(candidates: Candidates) -> Choice:
     """Groups of a connected graph, with k free."""
     found, reason = [groups for groups in candidates.with_any_count() if groups.k > 1], COMPRESSED
-    if not any(map(candidates.saving.is_beyond_chance, found)):
+    steady = None if candidates.rough else steady_groups(candidates.level, candidates.rng())
+    is_faint = not any(map(candidates.saving.is_beyond_chance, found))
+    if steady and (is_faint or steady.k > found[0].k):
+        found, reason = [steady, *found], STEADY
+        is_faint &= candidates.level.n < LUCKY_SIZE * steady.k
+    if is_faint:
         found, reason = _against_chance(candidates, found)
     best, *others = (renumber(groups.labels) for groups in found)
     return Choice([renumber(candidates.task.finish(best)), *others], reason)
@@ -50,19 +58,18 @@ def choose_communities(candidates: Candidates) -> Choice:
 def _against_chance(candidates: Candidates, found: list[Groups]) -> tuple[list[Groups], str]:
     """For groups too faint to pay for their names: whether there are any, and which."""
     announce("Comparing with random graphs")
-    task, values = candidates.task, candidates.embedded(gaps.WINDOW).values
-    k = gaps.widest(values)
+    task, k = candidates.task, gaps.widest(candidates.embedded(gaps.WINDOW).values)
 
     def modularities(level: Level) -> Array:
         """That of k rounded eigenvectors, then those along the path: at least one group's."""
         own = Candidates(replace(task, level=level, effort=None), candidates.seed, rough=False)
         (path,) = own.paths()
-        on_path = (max(modularity(path.at(x).totals(), x), 1 - x) for x in path.falling())
+        on_path = (max(modularity(path.at(x).totals(), x), 1 - x) for x in FALLING)
         return np.array([modularity(own.rounded(k).totals()), *on_path])
 
     by_vectors, *by_path = beats_chance(task.level, modularities, candidates.rng())
     if not (by_vectors or any(by_path)):
         return [Groups.on(task.level, np.zeros(task.level.n, np.int32)), *found], NO_GROUPS
-    if gaps.stands_out(values, k) or not any(by_path):
+    if not any(by_path):
         found = [candidates.rounded(k).refined(), *found]
     return found, TESTED

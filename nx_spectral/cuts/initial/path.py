@@ -5,6 +5,7 @@ from threading import Lock
 import numpy as np
 
 from ...multilevel.level import Level
+from ..weights import per_pair
 from .ladder import Draft, Ladder
 
 # The usual resolution, and one at which dense graphs show their smaller groups.
@@ -18,24 +19,21 @@ class ResolutionPath:
 
     def __init__(self, level: Level, seed: int) -> None:
         self.seed = seed
-        self.atoms = Ladder((level,)).step_up(FINE, np.random.default_rng(seed))
+        self._unit = per_pair(level.mass) * (float(level.mass.sum()) or 1.0)  # a little over 1
+        self.atoms = Ladder((level,)).step_up(self._unit * FINE, np.random.default_rng(seed))
         self._ladders: dict[float, Ladder] = {}
         self._locks: dict[float, Lock] = {}
 
     def at(self, resolution: float) -> Ladder:
+        """One of the `FALLING` resolutions continues the last, so that their groups are nested."""
         with self._locks.setdefault(resolution, Lock()):  # two threads may want the same
             if resolution not in self._ladders:
-                rng = np.random.default_rng(self.seed + 1)
-                self._ladders[resolution] = self.atoms.climb(resolution, rng)
+                below = FALLING.index(resolution) if resolution < COARSE else 0
+                ladder = self.at(FALLING[below - 1]) if below else self.atoms
+                if ladder.top.n > 1:
+                    ladder = ladder.climb(self._unit * resolution, np.random.default_rng(self.seed))
+                self._ladders[resolution] = ladder
         return self._ladders[resolution]
 
-    def falling(self) -> list[float]:
-        """The resolutions from the usual one down, whose ladders each continue the last."""
-        ladder, rng = self.at(COARSE), np.random.default_rng(self.seed + 2)
-        for resolution in FALLING[1:]:
-            ladder = ladder.climb(resolution, rng) if ladder.top.n > 1 else ladder
-            self._ladders[resolution] = ladder
-        return FALLING
-
     def draft(self, resolution: float) -> Draft:
-        return self.at(resolution).draft(resolution)
+        return self.at(resolution).draft(self._unit * resolution)

@@ -5,7 +5,6 @@ has its own ω, and all pairs of different groups share a lower one.
 """
 
 import math
-from bisect import bisect_left
 from collections.abc import Callable
 
 import numpy as np
@@ -17,7 +16,7 @@ from ..census import Census
 from ..cost import LIKELIHOOD, Cost
 from ..refinement.beliefs import Edges, likeliest_groups
 from ..weights import tempered
-from .modularity import Modularity, modularity_cost
+from .modularity import Modularity, deserving, modularity_cost
 
 # Friends of friends are friends, so a node's edges tell less than independent ones would.
 EDGE_TRUST = 0.6
@@ -57,10 +56,7 @@ class BlockModel(Modularity):
         return likeliest_groups(edges, labels, trust * attraction, trust * crowding)
 
     def leftovers(self, census: Census, k: int, score_of: Callable[[int], float]) -> Array:
-        """Components get groups, the heaviest first, for as long as that improves the score."""
-        counts = range(1, min(k, len(census.sizes)))
-        last = bisect_left(counts, True, key=lambda c: score_of(c) < min(score_of(c + 1), np.inf))
-        return census.ranks > last
+        return census.ranks >= deserving(1, min(k, len(census.sizes)), score_of)
 
 
 def likelihood(totals: Array) -> float:

@@ -1,7 +1,11 @@
 """Newman and Girvan's modularity: the weight inside groups, less what chance would put there."""
 
+from bisect import bisect_left
+from collections.abc import Callable
+
 from ...multilevel.level import Level
 from ...runtime.arrays import Array
+from ..census import Census
 from ..cost import PENALISED, Cost, value
 from .base import Objective
 
@@ -27,3 +31,16 @@ class Modularity(Objective):
 
     def cost(self, total_mass: float) -> Cost:
         return modularity_cost(total_mass)
+
+    def leftovers(self, census: Census, k: int, score_of: Callable[[int], float]) -> Array:
+        """Only scraps: larger components gain by sharing groups evenly."""
+        scraps = self.scraps(census, k)
+        least = int(census.ranks[~scraps].max(initial=0)) + 1
+        return scraps & (census.ranks >= deserving(least, min(k, len(scraps)), score_of))
+
+
+def deserving(least: int, most: int, score_of: Callable[[int], float]) -> int:
+    """Components get groups, the heaviest first, for as long as that improves the score."""
+    return least + bisect_left(
+        range(least, most), True, key=lambda count: score_of(count) < score_of(count + 1)
+    )

@@ -21,12 +21,6 @@ def widest(values: Array) -> int:
     return 2 + int(np.diff(values[1:WINDOW]).argmax())
 
 
-def stands_out(values: Array, k: int) -> bool:
-    """Whether the gap after λ(k) would hold half a window of the values that follow."""
-    gap, *later = np.diff(values[k - 1 : WINDOW])
-    return bool(later and gap > WINDOW / 2 * np.mean(later) + 1e-9)
-
-
 def by_ratio(values: Array, counts: list[int]) -> dict[int, float]:
     """`counts` and their λ(k+1)/λ(k), the best first: for a geometric graph.
 
