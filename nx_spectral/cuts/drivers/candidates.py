@@ -29,6 +29,8 @@ from .kway import roundings
 
 # Merging towards k groups starts from this many clusters for each, which leaves it a choice.
 CLUSTERS_PER_GROUP = 4
+# Groups that save fewer nats for each node may be blurred in the first clusters.
+PLAIN_SAVING = 0.5
 
 
 class Candidates:
@@ -44,7 +46,9 @@ class Candidates:
 
     def with_count(self, k: int) -> list[Groups]:
         """The best first. Past `MANY_GROUPS`, eigenvectors cost more than they tell."""
-        merges = [partial(self._merged, k, scale) for scale in (FINE, COARSE)]
+        # A small graph is merged from below the levels in which the resolutions differ.
+        scales = (FINE, COARSE) if self.level.is_large else (FINE,)
+        merges = [partial(self._merged, k, scale) for scale in scales]
         rounding = partial(self.rounded, k) if k <= MANY_GROUPS else None
         return self._gather(merges, rounding, lambda found: self.objective.score(found.totals()))
 
@@ -95,7 +99,7 @@ class Candidates:
         if self.rough:
             drafts = sorted(drafts, key=loss)[: len(paths) * len(from_path)]
         found = run_each(Draft.refined, drafts, threaded=self.level.is_large)
-        if self.rough and max(map(self.saving, found)) < self.level.n:  # under a nat a node: faint
+        if self.rough and max(map(self.saving, found)) < PLAIN_SAVING * self.level.n:
             self.rough, self.embedding = False, None
             found += [from_vectors().refined()] if from_vectors else []
         return sorted(found, key=loss)

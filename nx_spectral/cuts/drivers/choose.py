@@ -48,7 +48,7 @@ def choose_groups(divider: Divider) -> Division:
 def divide_as_chosen(divider: Divider, k: int) -> Division | None:
     """The communities that k left free would give, if they are k: asking for it changes nothing."""
     task = divider.task
-    if task.geometric or k < len(task.components):
+    if task.geometric or not 1 < len(task.components) <= k:
         return None
     # A search is not worth its time where the path shows several times as many groups.
     parts = _parts(task)

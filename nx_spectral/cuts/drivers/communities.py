@@ -37,14 +37,16 @@ def find_communities(candidates: Candidates, k: int) -> Array:
     if len(candidates.paths()) > 1:
         best = cross(task, task.level, [groups.labels for groups in found], candidates.rng())
     if not task.level.is_large:  # where a single move counts, and a thorough search is cheap
-        best = polish(task, task.level, best, candidates.rng(), cycles=1)
+        best = polish(task, task.level, best, candidates.rng(), cycles=1, regroup=False)
     return connected(task, task.last_step(best))
 
 
 def choose_communities(candidates: Candidates) -> Choice:
     """Groups of a connected graph, with k free."""
     found, reason = [groups for groups in candidates.with_any_count() if groups.k > 1], COMPRESSED
-    steady = None if candidates.rough else steady_groups(candidates.level, candidates.rng())
+    steady = (
+        None if candidates.rough else steady_groups(candidates.paths()[0].atoms, candidates.rng())
+    )
     is_faint = not any(map(candidates.saving.is_beyond_chance, found))
     if steady and (is_faint or steady.k > found[0].k):
         found, reason = [steady, *found], STEADY
