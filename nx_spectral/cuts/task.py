@@ -70,7 +70,7 @@ class Task:
 
     def refiner(self, level: Level, labels: Array, rng: np.random.Generator) -> Refiner:
         cost = self.objective.fitted_cost(group_totals(level, labels))._replace(limits=self.limits)
-        climbing = self.effort.climbing if self.effort else 0.0
+        climbing = self.effort.climbing if self.effort and self.objective.climbs_on(level) else 0.0
         return Refiner(cost, int(labels.max()) + 1, climbing, rng)
 
     def finish(self, labels: Array) -> Array:

@@ -17,7 +17,7 @@ from ...runtime.threads import run_each
 from ..initial.agglomeration import merge_down
 from ..initial.embedding import Embedding
 from ..initial.ladder import GAIN_DOWN, Draft, Ladder, move_nodes
-from ..initial.path import COARSE, FALLING, FINE, ResolutionPath
+from ..initial.path import CLUSTERS_PER_GROUP, COARSE, FALLING, FINE, ResolutionPath
 from ..initial.start import MANY_GROUPS
 from ..objectives.block_model import resolution
 from ..refinement.greedy import by_rising_degree
@@ -27,8 +27,6 @@ from ..selection.compression import CLEAR_SAVING, Compression
 from ..task import Task
 from .kway import roundings
 
-# Merging towards k groups starts from this many clusters for each, which leaves it a choice.
-CLUSTERS_PER_GROUP = 4
 # Groups that save fewer nats for each node may be blurred in the first clusters.
 PLAIN_SAVING = 0.5
 
@@ -108,7 +106,7 @@ class Candidates:
         return self.rounded(gaps.widest(self.embedded(gaps.WINDOW).values))
 
     def _merged(self, k: int, scale: float, path: ResolutionPath) -> Draft:
-        ladder = path.at(scale).near(CLUSTERS_PER_GROUP * k, least=k)
+        ladder = path.to_merge(k, scale)
         cost = self.objective.merging_cost(ladder.totals())
         return self._draft(ladder, merge_down(ladder.top, cost, k, adjacent_only=True))
 

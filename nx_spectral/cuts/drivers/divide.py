@@ -17,7 +17,7 @@ from ..initial.path import FINE
 from ..initial.start import Start
 from ..refinement.recombination import polish
 from ..task import Task
-from .candidates import CLUSTERS_PER_GROUP, Candidates
+from .candidates import Candidates
 from .communities import find_communities
 from .components import Plan, place_whole_components, plan_components, scores_by_count
 from .division import Division
@@ -125,9 +125,7 @@ class Divider:
         """Enough clusters to merge into k groups. A component too small to be cut is one."""
         census, clusters = self.task.census, self.task.components.labels.copy()
         if (large := census.is_divisible() | ~census.is_slight(k)).any():
-            ladder = (
-                self.candidates(large).paths()[0].at(FINE).near(CLUSTERS_PER_GROUP * k, least=k)
-            )
+            ladder = self.candidates(large).paths()[0].to_merge(k, FINE)
             clusters[self.nodes(large)] = len(large) + ladder.labels
         return renumber(clusters)
 

@@ -12,6 +12,8 @@ from .ladder import Draft, Ladder
 COARSE, FINE = 1.0, 2.0
 # Downwards from the usual one. The last is low enough for the two camps of a sparse network.
 FALLING = [COARSE * 2 ** (-step / 2) for step in range(16)]
+# Merging towards k groups starts from this many clusters for each, which leaves it a choice.
+CLUSTERS_PER_GROUP = 4
 
 
 class ResolutionPath:
@@ -34,6 +36,12 @@ class ResolutionPath:
                     ladder = ladder.climb(self._unit * resolution, np.random.default_rng(self.seed))
                 self._ladders[resolution] = ladder
         return self._ladders[resolution]
+
+    def to_merge(self, k: int, resolution: float) -> Ladder:
+        """Clusters to make k groups from, at a higher resolution if this one gives too few."""
+        while self.at(resolution).top.n < k and self.at(resolution) is not self.atoms:
+            resolution *= 2
+        return self.at(resolution).near(CLUSTERS_PER_GROUP * k, least=k)
 
     def draft(self, resolution: float) -> Draft:
         return self.at(resolution).draft(self._unit * resolution)

@@ -83,6 +83,10 @@ class Objective(ABC):
         cost = self.fitted_cost(totals)
         return value(cost, halves) - value(cost, totals[:, [group]].copy())
 
+    def climbs_on(self, level: Level) -> bool:
+        """Whether a search through worse partitions is worth its time."""
+        return True
+
     def last_step(self, edges: Edges, labels: Array, totals: Array) -> Array:
         return labels
 

@@ -11,6 +11,7 @@ import numpy as np
 from scipy import special
 
 from ...graph.csr import Csr
+from ...multilevel.level import Level
 from ...runtime.arrays import Array
 from ..census import Census
 from ..cost import LIKELIHOOD, Cost
@@ -44,6 +45,10 @@ class BlockModel(Modularity):
     def splitting_loss(self, totals: Array, group: int, halves: Array) -> float:
         after = np.hstack([np.delete(totals, group, axis=1), halves])
         return self.score(after) - self.score(totals)
+
+    def climbs_on(self, level: Level) -> bool:
+        """On a large graph, climbing only fits noise."""
+        return not level.is_large
 
     def last_step(self, edges: Edges, labels: Array, totals: Array) -> Array:
         """Put each node in its likeliest group."""
