@@ -5,6 +5,6 @@ import networkx as nx
 import nx_spectral as nxs
 
 G = nx.les_miserables_graph()
-groups = nxs.partition(G, 6)
+groups = nxs.partition(G)
 print(groups, groups.bridges(3).to_string(), sep="\n\n")
 nxs.draw(G).figure.savefig("characters.png", dpi=80, bbox_inches="tight")

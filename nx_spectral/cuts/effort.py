@@ -13,7 +13,7 @@ class Effort(NamedTuple):
 
 EFFORTS = {
     "low": Effort(roundings=1, cycles=1, climbing=0.0, restarts=1, rounds=0),
-    "normal": Effort(roundings=4, cycles=3, climbing=1.0, restarts=1, rounds=0),
+    "normal": Effort(roundings=4, cycles=3, climbing=1.0, restarts=1, rounds=6),
     "high": Effort(roundings=6, cycles=6, climbing=4.0, restarts=4, rounds=12),
     "highest": Effort(roundings=8, cycles=10, climbing=8.0, restarts=16, rounds=20),
 }

@@ -111,11 +111,10 @@ class Candidates:
         return self._draft(ladder, merge_down(ladder.top, cost, k, adjacent_only=True))
 
     def _ladder_to(self, nodes: int) -> Ladder:
-        return (
-            self.paths()[0].atoms.near(nodes, least=nodes)
-            if nodes < self.level.n
-            else Ladder((self.level,))
-        )
+        """Up to the path's first clusters if there are so many, and else only the graph."""
+        if nodes >= self.level.n:
+            return Ladder((self.level,))
+        return self.paths()[0].atoms.near(nodes, least=nodes)
 
     def _draft(self, ladder: Ladder, labels: Array) -> Draft:
         """Groups of the top level, improved there."""

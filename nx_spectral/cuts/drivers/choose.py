@@ -16,7 +16,7 @@ from ..task import Task
 from .candidates import Candidates
 from .communities import NO_GROUPS, Choice, choose_communities
 from .divide import Divider
-from .division import CANDIDATES, Division
+from .division import SHORTLIST, Division
 from .recursive import even_paths
 from .runners_up import with_runners_up
 
@@ -46,7 +46,10 @@ def choose_groups(divider: Divider) -> Division:
 
 
 def divide_as_chosen(divider: Divider, k: int) -> Division | None:
-    """The communities that k left free would give, if they are k: asking for it changes nothing."""
+    """The communities that k left free would give, if they are k and the graph is disconnected.
+
+    That k counts every isolated node, which the score would otherwise trade for more cuts.
+    """
     task = divider.task
     if task.geometric or not 1 < len(task.components) <= k:
         return None
@@ -105,7 +108,7 @@ def _by_gaps(divider: Divider, components: Array) -> Choice:
     ratios = _ratios(divider, components, counts) if counts and pieces <= MANY_GROUPS else {}
     ranked = [
         core.components.labels if k == pieces else divider.cut(components, k)[0]
-        for k in list(ratios)[:CANDIDATES]
+        for k in list(ratios)[:SHORTLIST]
     ]
     widest, blocks = next(iter(ratios.values()), 0.0), BlockModel()
     level = blocks.level(core.level.W, np.zeros(core.level.n))

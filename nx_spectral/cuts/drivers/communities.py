@@ -44,9 +44,8 @@ def find_communities(candidates: Candidates, k: int) -> Array:
 def choose_communities(candidates: Candidates) -> Choice:
     """Groups of a connected graph, with k free."""
     found, reason = [groups for groups in candidates.with_any_count() if groups.k > 1], COMPRESSED
-    steady = (
-        None if candidates.rough else steady_groups(candidates.paths()[0].atoms, candidates.rng())
-    )
+    atoms = candidates.paths()[0].atoms
+    steady = None if candidates.rough else steady_groups(atoms, candidates.rng())
     is_faint = not any(map(candidates.saving.is_beyond_chance, found))
     if steady and (is_faint or steady.k > found[0].k):
         found, reason = [steady, *found], STEADY

@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -106,14 +106,14 @@ class Divider:
         """Add the whole components to the `labels` of the core."""
         task, components = self.task, self.task.components.labels
         labels = place_whole_components(task, plan, k, labels)
-        if len(task.limits) and (np.bincount(labels) > task.limits).any():
-            labels = polish(task, task.level, labels, self.rng, regroup=not self.recursive)
-        elif task.effort and task.objective.evens_out and plan.k < k and k > 1:
+        improve = partial(polish, rng=self.rng, regroup=not self.recursive)
+        is_uneven = task.effort and task.objective.evens_out and plan.k < k and k > 1
+        if len(task.limits):
+            if is_uneven or (np.bincount(labels) > task.limits).any():
+                labels = improve(task, task.level, labels)
+        elif is_uneven:
             major, nodes = self.core(~plan.fragments), self.nodes(~plan.fragments)
-            if not (len(task.limits) and plan.fragments.any()):
-                labels[nodes] = polish(
-                    major, major.level, labels[nodes], self.rng, regroup=not self.recursive
-                )
+            labels[nodes] = improve(major, major.level, labels[nodes])
         rest = even_paths(k - plan.k)
         if paths and rest:
             paths, rest = ["L" + path for path in paths], ["R" + path for path in rest]

@@ -7,7 +7,7 @@ from ...runtime.arrays import Array
 from ..task import Task
 
 # Where k is chosen: the best division and its runners-up.
-CANDIDATES = 3
+SHORTLIST = 3
 
 
 class Division(NamedTuple):

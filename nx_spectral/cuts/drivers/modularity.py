@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...graph.components import find_components
+from ...graph.csr import SPAN_ENTRIES
 from ...multilevel.coarsen import inherit, renumber
 from ...multilevel.level import Level
 from ...runtime.arrays import Array
@@ -28,6 +29,8 @@ def maximise_modularity(
     """Labels of connected groups. Each search is Louvain's, and then Leiden's rounds."""
     announce("Searching for groups")
     rounds, restarts = (effort.rounds, 2 * effort.restarts) if effort else (0, 1)
+    if restarts <= 2 and len(level.W.indices) > SPAN_ENTRIES:
+        rounds = 0  # they gain under 1% in three times the time, which a large graph would feel
 
     def search(own_rng: np.random.Generator) -> tuple[float, Array]:
         groups = Ladder((level,)).climb(1.0, own_rng).draft(1.0).refined()

@@ -8,7 +8,7 @@ from ...runtime.arrays import Array
 from ..initial.agglomeration import merge_down
 from ..refinement.connection import connected
 from ..task import Task
-from .division import CANDIDATES, Division
+from .division import SHORTLIST, Division
 
 # Some nodes, and other labels for them.
 Rival = tuple[Array, Array]
@@ -32,12 +32,12 @@ def _finish(chosen: Division, rivals: Sequence[Rival], task: Task) -> list[Divis
         found.append(connected(task, renumber(labels)))
     groups = task.level.contract(chosen.labels)
     cost = task.objective.merging_cost(groups.totals())
-    for k in range(groups.n - 1, max(groups.n - CANDIDATES, 0), -1):
+    for k in range(groups.n - 1, max(groups.n - SHORTLIST, 0), -1):
         found.append(merge_down(groups, cost, k, adjacent_only=True)[chosen.labels])
     by_count: dict[int, Division] = {}
     for labels in found:
         by_count.setdefault(labels.max(), Division(labels, chosen.fragments, "of a runner-up"))
-    return list(by_count.values())[1:CANDIDATES]
+    return list(by_count.values())[1:SHORTLIST]
 
 
 def _as_they_are(divisions: list[Division], task: Task) -> list[Division]:

@@ -30,7 +30,7 @@ class Objective(ABC):
 
     description: str
     by_volume = True  # whether a node weighs its degree, or 1
-    counts_loops = True  # which say nothing of who belongs together, but are part of a volume
+    counts_loops = True  # whether they add to a volume; they say nothing of who belongs together
     communal = False  # whether it seeks large, dense groups and not merely thin cuts
     restarts = 1  # how many times the usual number of searches it needs
     evens_out = False  # whether it would cut a component to even out the groups
@@ -43,11 +43,8 @@ class Objective(ABC):
 
     def level(self, W: Csr, loops: Array) -> Level:
         level = Level.of(self.weigh(W), np.ones(W.n))
-        return (
-            level._replace(mass=level.outer + loops * self.counts_loops)
-            if self.by_volume
-            else level
-        )
+        volume = level.outer + loops * self.counts_loops
+        return level._replace(mass=volume) if self.by_volume else level
 
     def alone(self, part: Level) -> Level:
         """One group, as it is seen when it is to be cut further."""
@@ -56,11 +53,9 @@ class Objective(ABC):
     def operator(self, level: Level, geometric: bool, *, limited: bool) -> Operator:
         # The lowest cuts of a social graph are tiny, so balanced groups need the same remedy.
         balanced = self.communal or limited
-        return (
-            regularised(level.mass)
-            if balanced and not geometric
-            else Operator(level.mass, 0.0, balanced)
-        )
+        if balanced and not geometric:
+            return regularised(level.mass)
+        return Operator(level.mass, 0.0, unit_rows=balanced)
 
     @abstractmethod
     def cost(self, total_mass: float) -> Cost:
