@@ -14,11 +14,11 @@ from scipy import sparse
 import nx_spectral as nxs
 from nx_spectral import distributed
 from nx_spectral.distributed.sharded import ShardedGraph
-from nx_spectral.io.read import read_for_nodes
 
 from . import graphs
 from .measure import Table, memory, timed
 from .quality import agreement
+from .reading import read_matrix
 
 K = 8
 
@@ -76,7 +76,7 @@ def cluster(settings):
             edges, truth = write_edges(folder, n, degree)
             add = partial(table.add, n, edges, edges * 24 // 10**6)
             seconds, found = timed(
-                lambda: nxs.partition(read_for_nodes(Path(folder, "edges.parquet")), K), 1
+                lambda: nxs.partition(read_matrix(Path(folder, "edges.parquet")), K), 1
             )
             ami = agreement(truth[np.array(found.nodes, int)], found.array)
             add("none", "", seconds, ami, *[""] * 4)

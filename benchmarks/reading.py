@@ -11,12 +11,18 @@ import pyarrow as pa
 from pyarrow import csv
 
 import nx_spectral as nxs
-from nx_spectral.io.read import read_for_nodes, read_graph
+from nx_spectral.io.read import read_graph, read_network
+from nx_spectral.io.source import Source
 
 from .files import social_graph
 from .measure import Table, timed
 
 ROWS, NODES = 10_000_000, 1_000_000
+
+
+def read_matrix(path):
+    """As the command reads a file when no output needs a NetworkX graph."""
+    return read_network(Source(path)).to_snapshot()[0]
 
 
 def write_edge_list(path, weighted, prefix):
@@ -31,7 +37,7 @@ def write_edge_list(path, weighted, prefix):
 
 def reading(settings):
     table = Table(
-        "read_graph against nx.read_gexf; read_for_nodes against pandas.read_csv",
+        "read_graph against nx.read_gexf; the command's reading against pandas.read_csv",
         "file", "edges", "ours (s)", "peer (s)", "ours over peer's",
     )  # fmt: skip
 
@@ -53,7 +59,7 @@ def reading(settings):
             ("CSV, names", False, "user"),
         ]:
             write_edge_list(path, weighted, prefix)
-            compare(name, ROWS, path, read_for_nodes, pd.read_csv)
+            compare(name, ROWS, path, read_matrix, pd.read_csv)
 
 
 SUITES = [reading]

@@ -12,7 +12,7 @@ from hypothesis import given
 
 import nx_spectral as nxs
 from nx_spectral.errors import InputError
-from nx_spectral.io.read import _read, read_for_nodes, read_graph
+from nx_spectral.io.read import read_graph, read_network
 from nx_spectral.io.source import Source
 
 from .helpers import ALL_KINDS, DATA, graphs, needs_data
@@ -79,7 +79,9 @@ def gexf(nodes, edges=""):
 
 
 def assert_snapshot_agrees(path, **options):
-    direct, G = _read(Source(path, **options), None).to_snapshot(), read_graph(path, **options)
+    direct, edges = read_network(Source(path, **options)).to_snapshot()
+    G = read_graph(path, **options)
+    assert G.is_multigraph() or edges == G.number_of_edges()
     assert list(direct.nodes) == list(G)
     assert repr(direct) == repr(nxs.prepare(G))
     assert abs(nxs.adjacency(direct) - nxs.adjacency(G)).max() < 1e-12
@@ -129,18 +131,8 @@ def test_our_gexf_reads_back_whole(tmp_path, kind):
     nxs.write_gexf(G, tmp_path / "g.gexf")
     H = read_graph(tmp_path / "g.gexf")
     assert type(H) is kind
-    assert nx.utils.graphs_equal(G, H)
-
-
-def test_time_and_hierarchy_are_flattened(tmp_path):
-    values = '<attvalue for="weight" value="2" end="1"/><attvalue for="weight" value="5"/>'
-    text = gexf(
-        '<node id="a"><nodes><node id="b" start="3"/></nodes></node>',
-        f'<edge source="a" target="b"><attvalues>{values}</attvalues></edge>',
-    )
-    G = read_graph(saved(tmp_path, "g.gexf", text))
-    assert dict(G.nodes(data=True)) == {"a": {}, "b": {"pid": "a", "start": "3"}}
-    assert G["a"]["b"] == {"weight": 5}
+    assert H.graph["year"] == 1832
+    assert H.nodes(data=True) == G.nodes(data=True) and H.adj == G.adj
 
 
 @pytest.mark.parametrize(
@@ -165,7 +157,7 @@ def test_dialects(tmp_path, name, text, edges):
         ("g.gexf", gexf('<node id="a"/>', '<edge source="a" target="b"/>'), "line 2: .*'b'"),
         ("g.gexf", gexf('<node id="a"/>' * 2), "line 1: a second node"),
         ("g.gexf", gexf('<node id="a"/>', '<edge source="a" target="a" weight="x"/>'), "line 2"),
-        ("g.gexf", gexf("<node><nodes>" * 5000), "nested more than 256"),
+        ("g.gexf", gexf("<nodes>" * 5000), "nested more than 256"),
         ("g.gexf", '<!DOCTYPE g [<!ENTITY e "x">]>' + gexf('<node id="&e;"/>'), "entities"),
         ("g.graphml", '<!DOCTYPE g [<!ENTITY e SYSTEM "own.txt">]><graphml>&e;</graphml>', "entit"),
         ("g.graphml", gexf(""), "format="),
@@ -176,7 +168,6 @@ def test_dialects(tmp_path, name, text, edges):
         ("g.mtx", MARKET + "2000000000 2000000000 1\n1 2 1\n", "line 2: the header claims"),
         ("g.mtx", MARKET + "3 3 2000000000\n1 2 1\n", "line 2: the header claims"),
         ("g.mtx", MARKET + "3 3 1\n1 9 1\n", "line 3"),
-        ("g.mtx", MARKET + "2 3 1\n1 2 1\n", "square"),
         ("g.graph", "2000000000 1\n2\n1\n", "line 1: the header claims"),
         ("g.graph", "3 1\n2\n3\n\n", "line 2: nodes 1 and 2 disagree"),
         ("g.txt", "# Nodes: 9 Edges: 9\n1\t2\n", "line 2: .*cut off"),
@@ -194,7 +185,7 @@ def test_a_fault_is_one_line_in_little_memory(tmp_path, name, text, cause):
     assert "\n" not in str(caught.value)
     tracemalloc.start()
     with pytest.raises(InputError):
-        read_for_nodes(path)
+        read_network(Source(path))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2e6

@@ -6,7 +6,8 @@ import pytest
 
 from nx_spectral.errors import InputError
 from nx_spectral.io.read import read_graph
-from nx_spectral.io.tables.table import read_table
+from nx_spectral.io.source import Source
+from nx_spectral.io.tables import table as tables
 
 EDGES = [("007", "7", 1.5), ("7", "NA", 2.0)]
 FRAME = pd.DataFrame(EDGES, columns=["Source", "Target", "Weight"])
@@ -19,6 +20,10 @@ def saved(tmp_path):
         return tmp_path / name
 
     return save
+
+
+def read_table(path):
+    return tables.read_table(Source(path))
 
 
 def edges(path, **options):
@@ -153,7 +158,7 @@ def test_a_wide_table_of_numbers_is_never_taken_for_edges(saved):
     [
         ("0,1,2\na,b,6\nb,c,7\n", "header="),
         ("Source,Type,Weight\na,Undirected,1\n", "target="),
-        ("Person A,Person B,From,To\na,b,1999,2004\nb,c,2001,\n", "source="),
+        ("Husband,Wife,From,To\na,b,1999,2004\nb,c,2001,\n", "source="),
     ],
 )
 def test_tables_that_only_look_plain(saved, text, message):

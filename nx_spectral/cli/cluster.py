@@ -23,7 +23,7 @@ SUPPORTED = {
 }
 
 
-def run(options: Namespace) -> str:
+def run(options: Namespace) -> tuple[str, str]:
     _check(options)
     try:
         import dask.dataframe as dd
@@ -35,7 +35,7 @@ def run(options: Namespace) -> str:
     import pyarrow
 
     from ..distributed import partition
-    from ..io.records import WEIGHT_NAMES, weight_name
+    from ..io.names import weight_name
     from ..io.source import Source, blaming
     from ..io.tables.ends import usual_ends
 
@@ -48,19 +48,26 @@ def run(options: Namespace) -> str:
         source, target = usual_ends(names) or ("source", "target")
         source, target = options.source or source, options.target or target
         file = Source(options.file, weight=False if options.unweighted else options.weight)
-        weight = weight_name(names, file, WEIGHT_NAMES)
+        weight = weight_name(names, file)
     with nullcontext() if options.scheduler == "local" else Client(options.scheduler):
         try:
             found = partition(
                 edges, options.k, source=source, target=target, weight=weight, seed=options.seed
             )
         except (InputError, pyarrow.ArrowException) as error:
-            raise InputError(f"{options.file}: {error}") from None
+            cause, advice = getattr(error, "cause", str(error)), getattr(error, "advice", "")
+            raise InputError(cause, advice, file=options.file) from None
+        account = (
+            f"{sum(found.scores.sizes):,} nodes and {len(edges):,} rows as undirected edges, ends "
+            f"from columns {source!r} and {target!r}, "
+            + (f"weights from column {weight!r}" if weight else "no weights")
+        )
     if options.output:
         outputs.write_output(
             options, None, lambda: found.nodes.compute(scheduler="sync").set_index("node"), weight
         )
-    return as_text(score_facts(found.scores)) if options.json else score_text(found.scores)
+    facts = score_facts(found.scores) | {"read": account}
+    return account, as_text(facts) if options.json else score_text(found.scores)
 
 
 def _check(options: Namespace) -> None:

@@ -13,10 +13,10 @@ import nx_spectral as nxs
 from ..api import report
 from ..api.scores import CutScores
 from ..api.store import store_vectors
-from ..errors import InputError
 from ..graph.groups import labels_of
 from ..graph.prepared import PreparedGraph
 from ..io.columns import as_text
+from ..io.source import blaming
 from ..runtime.arrays import Array
 from . import outputs
 from .inputs import read_groups, read_input, reads_graph_file
@@ -31,26 +31,25 @@ class Findings(NamedTuple):
     paint: Callable[[Any], object]
 
 
-def run(options: Namespace) -> str:
+def run(options: Namespace) -> tuple[str, str]:
+    """Returns what was read, and what was found."""
     outputs.check_outputs(options)
     writes_graph = options.output and outputs.format_of(options.output) in outputs.GRAPH_FORMATS
     reads_attributes = options.command == "score" or getattr(options, "compare", None)
-    G = read_input(options, bool(writes_graph or reads_attributes))
+    G, account = read_input(options, bool(writes_graph or reads_attributes))
     # A file's weights are simply not read, so its repeated rows still add up.
     weight = None if options.unweighted and not reads_graph_file(options) else "weight"
-    try:
+    with blaming(options.file):
         graph = nxs.prepare(G, weight=weight)
-    except InputError as error:
-        raise InputError(f"{options.file}: {error}") from None
     found = COMMANDS[options.command](G, graph, options)
-    printed = as_text(found.facts()) if options.json else found.text()
+    printed = as_text(found.facts() | {"read": account}) if options.json else found.text()
     if options.plot:
         outputs.save_plot(
             options.plot, found.paint, (7, 4.5) if options.command == "spectrum" else (8, 8)
         )
     if options.output:
         outputs.write_output(options, G, found.table, weight)
-    return printed
+    return account, printed
 
 
 def _partition(G: Any, graph: PreparedGraph, options: Namespace) -> Findings:

@@ -2,18 +2,21 @@
 
 import os
 from argparse import Namespace
+from dataclasses import fields
 from typing import Any
 
 import networkx as nx
 
 from ..errors import InputError
 from ..graph.prepared import PreparedGraph
+from ..io.names import plain, some
+from ..io.read import finish, read_network
+from ..io.source import Source, blaming
+from ..io.structure import ACCOUNT
 from ..runtime.progress import announce
 from .parser import EXAMPLES
 
-TABLE_OPTIONS = "separator", "decimal", "encoding", "sheet", "header"
-GRAPH_OPTIONS = *TABLE_OPTIONS, "format", "source", "target", "weight", "directed"
-NODE_OPTIONS = "node_id", "node_sheet", "node_encoding"
+TABLE_EXTENSIONS = ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet"
 GROUP_NAMES = "spectralcluster", "group", "cluster", "community", "modularityclass"
 
 
@@ -21,38 +24,52 @@ def reads_graph_file(options: Namespace) -> bool:
     return not (options.points or options.file in EXAMPLES)
 
 
-def read_input(options: Namespace, needs_graph: bool) -> nx.Graph | PreparedGraph:
-    """A NetworkX graph if the outputs need one, and otherwise whatever is quickest."""
+def read_input(options: Namespace, needs_graph: bool) -> tuple[nx.Graph | PreparedGraph, str]:
+    """A NetworkX graph if the outputs need one, or else whatever is quickest; and what it is."""
     announce("Reading")
     if options.nodes and not reads_graph_file(options):
         raise InputError("--nodes joins a table to a graph file, not to points or an example")
     if options.file in EXAMPLES:
-        return getattr(nx, EXAMPLES[options.file])()
+        G = getattr(nx, EXAMPLES[options.file])()
+        weights = "with" if nx.is_weighted(G) and not options.unweighted else "no"
+        return G, f"{len(G)} nodes and {G.number_of_edges()} undirected edges, {weights} weights"
     if options.points:
         return _read_points(options)
-    from ..io.read import read_for_nodes, read_graph
+    network = read_network(_source(options))
+    has_sides = options.output and network.sides is not None
+    if (
+        needs_graph
+        or has_sides
+        or options.nodes
+        or network.node_table
+        or any(network.node_data or ())
+    ):
+        G = finish(network, options.nodes and _beside(options, options.nodes), options.node_id)
+        return G, G.graph[ACCOUNT]
+    with blaming(options.file):
+        graph, edges = network.to_snapshot()
+    return graph, network.account(len(graph), edges)
 
-    given = _given(options, *GRAPH_OPTIONS)
-    if options.unweighted:
-        given["weight"] = False
-    if needs_graph or options.nodes:
-        return read_graph(options.file, options.nodes, **given, **_given(options, *NODE_OPTIONS))
-    return read_for_nodes(options.file, **given)
+
+def _source(options: Namespace) -> Source:
+    given = {option.name: getattr(options, option.name) for option in fields(Source)[1:]}
+    given["weight"] = False if options.unweighted else options.weight
+    return Source(options.file, **given)
+
+
+def _beside(options: Namespace, path: str) -> Source:
+    return _source(options).beside(path, options.node_encoding, options.node_sheet)
 
 
 def read_groups(options: Namespace, nodes: Any) -> Any:
     """The name of an attribute, or a dict from a table of ids and groups."""
-    is_table = options.groups.lower().endswith((".csv", ".tsv", ".xlsx", ".parquet"))
-    if not (is_table or os.path.isfile(options.groups)):
+    if not (options.groups.lower().endswith(TABLE_EXTENSIONS) or os.path.isfile(options.groups)):
         return options.groups
-    from ..io.source import Source, some
     from ..io.tables.node_tables import read_node_table
-    from ..io.tables.table import UNNAMED, plain
+    from ..io.tables.table import UNNAMED
 
-    encoding = options.node_encoding or options.encoding
-    file = Source(options.groups, encoding=encoding, sheet=options.node_sheet)
     by_text = {str(node): node for node in nodes}
-    rows = read_node_table(file, options.node_id, by_text)
+    rows = read_node_table(_beside(options, options.groups), options.node_id, by_text)
     names = list({name: None for row in rows.values() for name in row if name != UNNAMED})
     names = [name for usual in GROUP_NAMES for name in names if plain(name) == usual][:1] or names
     if len(names) != 1:
@@ -63,15 +80,10 @@ def read_groups(options: Namespace, nodes: Any) -> Any:
     return {by_text.get(id_, id_): row.get(names[0]) for id_, row in rows.items()}
 
 
-def _given(options: Namespace, *names: str) -> dict[str, Any]:
-    return {name: value for name in names if (value := getattr(options, name)) is not None}
-
-
-def _read_points(options: Namespace) -> nx.Graph:
-    from ..io.source import blaming
+def _read_points(options: Namespace) -> tuple[nx.Graph, str]:
     from ..io.tables.table import read_table
     from .point_files import graph_of
 
-    table = read_table(options.file, **_given(options, *TABLE_OPTIONS))
+    table = read_table(_source(options))
     with blaming(options.file):
         return graph_of(table.rename(columns=str), options)

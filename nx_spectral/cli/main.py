@@ -1,7 +1,6 @@
 """Run a command, and turn any fault of its input into one line."""
 
 import os
-import re
 import sys
 import warnings
 from collections.abc import Sequence
@@ -9,9 +8,6 @@ from collections.abc import Sequence
 from .parser import build_parser
 
 INTERRUPTED = 130
-FILE_OPTION = re.compile(
-    r"(?<= )(source|target|weight|separator|decimal|encoding|sheet|format|node_[a-z]+)=(?=(')?)"
-)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -25,27 +21,33 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         try:
             with warnings.catch_warnings(record=True) as notes, showing(sys.stderr.isatty()):
-                report = (cluster if getattr(options, "scheduler", None) else commands).run(options)
+                runner = cluster if getattr(options, "scheduler", None) else commands
+                account, report = runner.run(options)
+            _say(f"read {account}")
             for note in notes:
-                _complain(note.message)
+                _say(note.message)
             encoding = sys.stdout.encoding or "utf-8"
             print(report.encode(encoding, "backslashreplace").decode(encoding), flush=True)
         except BrokenPipeError:  # the reader, such as `head`, has seen enough
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except (NetworkXException, OSError, ImportError, MemoryError) as error:
-            _complain(str(error) or "out of memory")
+            _say(error if str(error) else "out of memory")
             return 1
     except KeyboardInterrupt:
-        _complain("interrupted")
+        _say("interrupted")
         return INTERRUPTED
     return 0
 
 
-def _complain(message: object) -> None:
+def _say(message: object) -> None:
     """In one line, and with the library's options spelt as the command's."""
-    text = str(message).replace("weight=None", "--unweighted")
-    text = text.replace("with header=", "with --header or --no-header")
-    text = FILE_OPTION.sub(
-        lambda found: f"--{found[1].replace('_', '-')}{' ' * bool(found[2])}", text
-    )
+    text = message.worded(_as_flag) if hasattr(message, "worded") else str(message)
     print("nx-spectral:", *text.splitlines(), file=sys.stderr)
+
+
+def _as_flag(option: str) -> str:
+    name, _, value = option.replace("_", "-").partition("=")
+    if name == "weight" and value in ("None", "False"):
+        return "--unweighted"
+    switches = {"True": f"--{name}", "False": f"--no-{name}", "": f"--{name}"}
+    return switches.get(value) or f"--{name} {value}"

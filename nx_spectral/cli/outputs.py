@@ -11,12 +11,14 @@ import networkx as nx
 
 from ..errors import InputError
 from ..graph.weights import Weight
+from ..io.export import Export, save
 from ..io.files import COMPRESSORS, replacing
-from ..io.gexf.viz import has_own_colours
-from ..io.gexf.writer import write_gexf
+from ..io.gexf.writer import gexf_document
+from ..io.graphml.writer import graphml_document
 from ..runtime.progress import announce
 
-GRAPH_FORMATS, PICTURE_FORMATS = ("gexf", "graphml"), ("png", "svg", "pdf")
+GRAPH_FORMATS = {"gexf": gexf_document, "graphml": graphml_document}
+PICTURE_FORMATS = "png", "svg", "pdf"
 
 
 def format_of(path: str) -> str:
@@ -60,26 +62,19 @@ def write_output(options: Namespace, G: Any, table: Callable[[], Any], weight: W
     """`table` gives the new columns. A NetworkX graph already has them on its nodes."""
     announce("Writing")
     kind = format_of(options.output)
-    if kind == "gexf":
-        write_gexf(G, options.output, layout=options.layout, restyle=options.restyle, weight=weight)
-        if (
-            options.command in ("partition", "score")
-            and not options.restyle
-            and has_own_colours(G._node.values())
-        ):
+    if kind in GRAPH_FORMATS:
+        export = Export(G, None, options.layout, options.restyle, weight)
+        save(options.output, GRAPH_FORMATS[kind](export))
+        if options.command in ("partition", "score") and export.keeps_own_colours:
             warnings.warn(
                 "the nodes keep their own colours; --restyle colours them by group", stacklevel=1
             )
         return
     import pandas as pd
 
-    from ..io.graphml import write_graphml
     from ..io.tables.writers import write_csv, write_parquet
 
     with replacing(options.output) as file:
-        if kind == "graphml":
-            write_graphml(G, file)
-            return
         rows = table()
         if isinstance(G, nx.Graph):
             rows = pd.DataFrame(list(G._node.values()), rows.index, dtype=object)

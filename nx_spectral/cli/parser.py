@@ -96,12 +96,12 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
     add("--target", metavar="COLUMN")
     add("--weight", metavar="COLUMN")
     add("--unweighted", action="store_true", help="count every edge as 1")
-    add(
-        "--header",
-        action=argparse.BooleanOptionalAction,
-        help="whether a table's first row names its columns",
-    )
-    add("--directed", action=argparse.BooleanOptionalAction)
+    either = argparse.BooleanOptionalAction
+    add("--header", action=either, help="whether a table's first row names its columns")
+    add("--comments", action=either, help="whether each line that starts with # or %% is one")
+    add("--directed", action=either)
+    add("--bipartite", action=either, help="whether the two ends are different kinds of thing")
+    add("--max-bytes", type=float, metavar="N", help="the most that a file may unpack to")
     add("--separator", metavar="CHARACTER")
     add("--decimal", metavar="CHARACTER")
     add("--encoding")
@@ -125,7 +125,7 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
         "--no-layout",
         dest="layout",
         action="store_false",
-        help="leave positions out of a GEXF file",
+        help="compute no positions for GEXF or GraphML",
     )
     add("--restyle", action="store_true", help="replace the colours and sizes that the input had")
     add("--overwrite-input", action="store_true", help="allow an output to replace an input")

@@ -8,6 +8,7 @@ import networkx as nx
 import pandas as pd
 
 from ..errors import InputError
+from ..io.names import some
 from ..io.tables.table import UNNAMED
 from ..points.graph import graph_from_points
 
@@ -18,7 +19,7 @@ NOT_COORDINATES = re.compile(
 )
 
 
-def graph_of(table: pd.DataFrame, options: Namespace) -> nx.Graph:
+def graph_of(table: pd.DataFrame, options: Namespace) -> tuple[nx.Graph, str]:
     """Numeric columns are coordinates, and all columns become attributes."""
     for name in (*(options.columns or ()), *filter(None, [options.node_id])):
         if name not in table.columns:
@@ -40,7 +41,10 @@ def graph_of(table: pd.DataFrame, options: Namespace) -> nx.Graph:
         seed=options.seed,
     )  # fmt: skip
     nx.set_node_attributes(G, table.to_dict("index"))
-    return G
+    return G, (
+        f"{len(G):,} points, with coordinates from columns {some(columns, 10)}, "
+        f"joined by {G.number_of_edges():,} undirected edges"
+    )
 
 
 def _as_numbers(column: pd.Series) -> pd.Series:

@@ -28,11 +28,12 @@ def select_columns(
     if edges.index.name in {source, target} - set(edges.columns):
         edges = edges.reset_index()
     if source == target:
-        raise InputError(f"source= and target= both name the column {source!r}")
+        raise InputError(f"both ends are in the column {source!r}", "change {source=} or {target=}")
     for option, name in ("source", source), ("target", target):
         if name not in edges.columns:
             raise InputError(
-                f"no column {name!r} (there are {list(edges.columns)}); name it with {option}="
+                f"no column {name!r} (there are {list(edges.columns)})",
+                f"name it with {{{option}=}}",
             )
     names = {source: "source", target: "target"}
     if weight is not None:

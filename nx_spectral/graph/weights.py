@@ -24,8 +24,8 @@ def as_floats(values: Sequence[Any], edge_at: EdgeAt) -> Array:
     except (struct.error, OverflowError):
         place = next(place for place, value in enumerate(values) if not _is_number(value))
         raise InputTypeError(
-            f"edge {edge_at(place)!r} has weight {values[place]!r}, which is not a real number; "
-            "convert it, or pass weight=None to ignore weights"
+            f"edge {edge_at(place)!r} has weight {values[place]!r}, which is not a real number",
+            "convert it, or pass {weight=None} to ignore weights",
         ) from None
     return floats
 
@@ -46,8 +46,8 @@ def check_weight_key(key: Hashable, present: Collection[Hashable]) -> None:
     if key not in present and not unweighted:
         names = ", ".join(sorted(map(repr, present))[:10]) or "no attributes"
         raise InputError(
-            f"no edge has the attribute {key!r} (edges have {names}); "
-            "name the weights with weight=, or pass weight=None"
+            f"no edge has the attribute {key!r} (edges have {names})",
+            "name the weights with {weight=}, or pass {weight=None}",
         )
 
 
@@ -62,5 +62,6 @@ def check_weights(weights: Array, edge_at: EdgeAt) -> None:
         place = int(np.argmin((weights >= 0) & (weights < np.inf)))
         raise InputError(
             f"edge {edge_at(place)!r} has weight {weights[place]:g}; weights must be finite and "
-            "not negative: mend it, or pass weight=None to ignore weights"
+            "not negative",
+            "mend it, or pass {weight=None} to ignore weights",
         )

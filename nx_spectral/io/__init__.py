@@ -1,1 +1,1 @@
-"""Graph files. Each reader gives a `Network`, which `read` finishes."""
+"""Graph files. Each reader gives a `Network`, and each writer takes an `Export`."""

@@ -5,9 +5,11 @@ import re
 from typing import Any
 
 from ..errors import InputError
+from .looks import add_look, look_in, show_name
+from .names import quoted
 from .network import Network, Record
 from .records import Records, name_by_labels
-from .source import DEEPEST_NESTING, Source, quoted
+from .source import DEEPEST_NESTING, Source, at_line
 
 # A comment, a closing bracket, or a key with its value. Anything else is a fault.
 TOKEN = re.compile(r'#.*|(\])|([A-Za-z_][\w.-]*+)\s*+(\[|"[^"]*+"|[^\s\[\]"]++)|(\S+)')
@@ -32,22 +34,28 @@ def read_gml(file: Source) -> Network:
     graphs = [value for key, value in _parse(file.text()) if key == "graph"]
     if len(graphs) != 1 or not isinstance(graphs[0], _Block):
         raise InputError(f"the file must hold one 'graph [...]', but has {len(graphs)}")
-    found, lines, rest = Records(), [], _Block()
-    for key, block in graphs[0]:
-        if key not in ("node", "edge") or not isinstance(block, _Block):
-            rest.append((key, block))
-        elif key == "node":
-            record = block.record()
-            found.add_node(_take_id(record, "id"), record, block.line)
-        else:
-            record = block.record()
-            found.add_edge(_take_id(record, "source"), _take_id(record, "target"), record)
-            lines.append(block.line)
+    found, elements, rest = Records(), _Block(), _Block()
+    for key, value in graphs[0]:
+        (elements if key in ("node", "edge") and type(value) is _Block else rest).append(
+            (key, value)
+        )
     data = rest.record()
     data.pop("multigraph", None)
-    network = found.network(file, lines.__getitem__, data.pop("directed", 0) == 1)
-    network.graph_data = data
-    return name_by_labels(network)
+    kind = "directed" if data.pop("directed", 0) == 1 else "undirected"
+    found.fields["edge"].clear()
+    for key, block in elements:
+        record = block.record()
+        if isinstance(graphics := record.get("graphics"), dict):
+            add_look(record, look_in(graphics, "fill"))
+        if key == "node":
+            found.add_node(_take_id(record, "id"), record, block.line)
+        else:
+            ends = _take_id(record, "source"), _take_id(record, "target")
+            found.add_edge(*ends, record, block.line, kind)
+    network = name_by_labels(found.network(file, kind, data))
+    for record in found.nodes.values():
+        show_name(record)
+    return network
 
 
 def _take_id(record: Record, key: str) -> str | None:
@@ -60,12 +68,12 @@ def _parse(text: str) -> _Block:
         closing, key, value, stray = token.groups()
         line += text.count("\n", counted, counted := token.start())
         if stray or (closing and len(open_blocks) == 1):
-            raise InputError(f"line {line}: expected a key and a value at {quoted(token[0])}")
+            raise at_line(line, f"expected a key and a value at {quoted(token[0])}")
         if closing:
             open_blocks.pop()
         elif value == "[":
             if len(open_blocks) > DEEPEST_NESTING:
-                raise InputError(f"line {line}: lists are nested more than {DEEPEST_NESTING} deep")
+                raise at_line(line, f"lists are nested more than {DEEPEST_NESTING} deep")
             block = _Block()
             block.line = line
             open_blocks[-1].append((key, block))
@@ -73,7 +81,7 @@ def _parse(text: str) -> _Block:
         elif key:
             open_blocks[-1].append((key, _value(value, key)))
     if len(open_blocks) > 1:
-        raise InputError(f"line {open_blocks[-1].line}: '[' is never closed; the file is cut off")
+        raise at_line(open_blocks[-1].line, "'[' is never closed; the file is cut off")
     return open_blocks[0]
 
 

@@ -1,28 +1,56 @@
 """Read a graph from a file of any known format."""
 
 import os
+import re
+from importlib import import_module
 from typing import Any, Literal
 
 import networkx as nx
 
 from ..errors import InputError
-from ..graph.prepared import PreparedGraph
 from .files import FilePath
 from .network import Network
 from .source import Source, blaming
+from .structure import ACCOUNT
 
-TABLES = ("csv", "tsv", "xlsx", "parquet", "edgelist", "snap", "konect", "adjacency")
-FORMATS = (*TABLES, "gexf", "graphml", "gml", "pajek", "mtx", "metis")
-# Any other file is read as a table.
+TABLES = (
+    "csv", "tsv", "xlsx", "xls", "ods", "parquet",
+    "edgelist", "snap", "konect", "adjacency", "incidence", "adjlist", "sif",
+)  # fmt: skip
+# Each reader's module and name. It is imported only when it is needed, with its libraries.
+READERS = {
+    "gexf": "gexf.reader.read_gexf", "graphml": "graphml.reader.read_graphml",
+    "gml": "gml.read_gml", "pajek": "pajek.read_pajek", "metis": "metis.read_metis",
+    "mtx": "matrix_market.read_matrix_market", "dicts": "dict_lists.read_dict_list",
+    **dict.fromkeys(TABLES, "tables.layouts.read_table_graph"),
+}  # fmt: skip
 EXTENSIONS = {
     ".gexf": "gexf", ".graphml": "graphml", ".gml": "gml", ".net": "pajek", ".pajek": "pajek",
-    ".mtx": "mtx", ".mm": "mtx", ".graph": "metis", ".metis": "metis",
+    ".mtx": "mtx", ".mm": "mtx", ".graph": "metis", ".mgraph": "metis", ".metis": "metis",
+    ".adjlist": "adjlist", ".sif": "sif",
+}  # fmt: skip
+# How a format starts, for files whose names do not tell.
+SIGNATURES = {
+    "gexf": rb"(?s)\W*<.*<gexf\b", "graphml": rb"(?s)\W*<.*<graphml\b",
+    "gml": rb'(?:\w+ .*\s+){0,3}graph\s*\[\s', "mtx": rb"(?i)%%MatrixMarket",
+    "pajek": rb"(?i)(?:%.*\s+)*+\*(?:vertices|network)\s",
+    "dicts": rb"(?:#.*\n)*+\S+ \S+ \{(?:\}|'.*\})\s",
 }  # fmt: skip
 # Formats that would give nonsense if they were read as tables.
 FOREIGN = (
-    ".adjlist", ".dl", ".dot", ".gdf", ".gephi", ".gv", ".html", ".json", ".ods", ".paj", ".tar",
-    ".xls", ".xml", ".zip",
-)  # fmt: skip
+    ".col",
+    ".dl",
+    ".dot",
+    ".gdf",
+    ".gephi",
+    ".gr",
+    ".gv",
+    ".html",
+    ".json",
+    ".tar",
+    ".xml",
+    ".zip",
+)
 
 
 def read_graph(
@@ -34,19 +62,23 @@ def read_graph(
     target: str | None = None,
     weight: str | Literal[False] | None = None,
     header: bool | None = None,
+    comments: bool | None = None,
     separator: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
     directed: bool | None = None,
+    bipartite: bool | None = None,
     sheet: str | int | None = None,
+    max_bytes: float | None = None,
     node_id: str | None = None,
     node_sheet: str | int | None = None,
     node_encoding: str | None = None,
 ) -> nx.Graph:
-    """Read an edge table, an adjacency matrix, GEXF, GraphML, GML, Pajek, Matrix Market or METIS.
+    """Read a table of edges, a matrix, an adjacency list, or a file of another graph program.
 
     Nodes are text, and weights are floats under ``"weight"``. The options are needed only where
-    a file is ambiguous, and the error then names the one to give.
+    a file is ambiguous, and the error then names the one to give. ``G.graph["spectral_read"]``
+    says in one line what was read.
 
     Parameters
     ----------
@@ -55,20 +87,26 @@ def read_graph(
     nodes : path or DataFrame, optional
         A table of node attributes. One warning reports the ids that match nothing.
     format : str, optional
-        One of csv, tsv, xlsx, parquet, edgelist, snap, konect, adjacency, gexf, graphml, gml,
-        pajek, mtx and metis. By default the extension decides.
+        One of csv, tsv, xlsx, xls, ods, parquet, edgelist, snap, konect, adjacency, incidence,
+        adjlist, sif, gexf, graphml, gml, pajek, mtx and metis. By default it is found.
     source, target, weight, node_id : str, optional
         Names of columns; "1", "2" and so on without a header. ``weight=False`` reads no weights.
     header : bool, optional
         Whether the table's first row names its columns.
+    comments : bool, optional
+        Whether every line that starts with # or % is a comment, or none is.
     separator, decimal : str, optional
         What parts the cells, and the decimal mark.
     encoding : str, optional
         By default UTF-8, or what an XML file declares.
     directed : bool, optional
         By default the graph is directed only if the file says so.
+    bipartite : bool, optional
+        Whether the two ends, or a matrix's rows and columns, are different kinds of thing.
     sheet : str or int, optional
         A workbook's sheet, by name or counted from 1.
+    max_bytes : float, optional
+        The most that a compressed file may unpack to; by default 100 times its size, or 250 MB.
     node_sheet, node_encoding : optional
         The same for `nodes`. By default it has the graph's encoding.
 
@@ -81,77 +119,50 @@ def read_graph(
     ...     list(read_graph(path).edges(data=True))
     [('007', 'M', {'weight': 3.5})]
     """
-    with blaming(path):
-        file = Source(
-            path, source, target, weight, header, separator, decimal, encoding, directed, sheet
-        )
-        network = _read(file, format)
-        G = network.to_networkx()
-    if nodes is not None:
-        from .tables.node_tables import join_nodes
+    file = Source(
+        path, format, source, target, weight, header, comments, separator, decimal, encoding,
+        directed, bipartite, sheet, max_bytes,
+    )  # fmt: skip
+    if isinstance(nodes, str | os.PathLike):
+        nodes = file.beside(nodes, node_encoding, node_sheet)
+    return finish(read_network(file), nodes, node_id)
 
-        if isinstance(nodes, str | os.PathLike):
-            nodes = Source(
-                nodes, decimal=decimal, encoding=node_encoding or encoding, sheet=node_sheet
-            )
-        join_nodes(G, nodes, node_id, add=not network.lists_all_nodes)
+
+def finish(network: Network, nodes: Any = None, node_id: str | None = None) -> nx.Graph:
+    """The NetworkX graph, with the attributes of any tables of nodes."""
+    G = network.to_networkx()
+    for table, column in (network.node_table, None), (nodes, node_id):
+        if table is not None:
+            from .tables.node_tables import join_nodes
+
+            join_nodes(G, table, column, add=not network.lists_all_nodes)
+    G.graph[ACCOUNT] = network.account(len(G), G.number_of_edges())
     return G
 
 
-def read_for_nodes(
-    path: FilePath, *, format: str | None = None, **options: Any
-) -> nx.Graph | PreparedGraph:
-    """A snapshot, unless that would lose attributes of the nodes."""
-    with blaming(path):
-        network = _read(Source(path, **options), format)
-        return network.to_networkx() if any(network.node_data or ()) else network.to_snapshot()
-
-
-def _read(file: Source, format: str | None) -> Network:
-    if format is not None and (format := str(format).lower()) not in FORMATS:
-        raise InputError(f"format={format!r} is not one of {', '.join(FORMATS)}")
-    if format is None and file.name.suffix in FOREIGN and file.data:
-        raise InputError(
-            f"{file.name.suffix} is not a known format; "
-            f"if it is one of {', '.join(FORMATS)}, say so with format="
-        )
-    network = _read_format(file, format or EXTENSIONS.get(file.name.suffix))
+def read_network(file: Source) -> Network:
+    with blaming(file.path):
+        file.format = _format_of(file)
+        module, _, name = READERS[file.format or "csv"].rpartition(".")
+        network: Network = getattr(import_module(f".{module}", __package__), name)(file)
+        if file.bipartite and network.sides is None:
+            raise InputError("this file names its own nodes", "leave out {bipartite=True}")
     if file.directed is not None:
         network.directed = file.directed
     return network
 
 
-def _read_format(file: Source, format: str | None) -> Network:
-    # Imported here, so that each format loads only the libraries that it needs.
-    match format:
-        case "gexf":
-            from .gexf.reader import read_gexf as read
-        case "graphml":
-            from .graphml import read_graphml as read
-        case "gml":
-            from .gml import read_gml as read
-        case "pajek":
-            from .pajek import read_pajek as read
-        case "mtx":
-            from .matrices import read_matrix_market as read
-        case "metis":
-            from .matrices import read_metis as read
-        case _:
-            return _read_table(file, format)
-    return read(file)
-
-
-def _read_table(file: Source, format: str | None) -> Network:
-    from .dict_lists import is_dict_list, read_dict_list
-    from .tables.adjacency import is_matrix, read_adjacency
-    from .tables.edge_tables import read_edges
-    from .tables.table import open_grid
-
-    if format in (None, "edgelist") and is_dict_list(file):
-        return read_dict_list(file)
-    layout_only = format in ("edgelist", "snap", "konect", "adjacency")
-    grid = open_grid(file, None if layout_only else format, usual_sheet="edges")
-    may_be_matrix = not (layout_only or file.source or file.target)
-    if format == "adjacency" or (may_be_matrix and is_matrix(grid)):
-        return read_adjacency(grid, file)
-    return read_edges(grid, file)
+def _format_of(file: Source) -> str | None:
+    """None for a table whose layout is still to be found."""
+    said = None if file.format is None else str(file.format).lower()
+    if said in (None, "edgelist") and (said or file.suffix not in EXTENSIONS):
+        for name, start in SIGNATURES.items():
+            if (not said or name == "dicts") and re.match(start, file.data[:4096]):
+                return name
+    if said not in (None, *READERS) or (not said and file.suffix in FOREIGN):
+        formats = ", ".join(name for name in READERS if name != "dicts")
+        raise InputError(
+            f"{said or file.suffix} is not a known format",
+            f"if the file is one of {formats}, say so with {{format=}}",
+        )
+    return said or EXTENSIONS.get(file.suffix)

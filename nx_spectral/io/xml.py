@@ -1,21 +1,20 @@
-"""What GEXF and GraphML share: a guarded parser, and typed values."""
+"""What the readers of GEXF and GraphML share: a guarded parser, and typed values."""
 
-import io
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from itertools import islice
+from collections.abc import Callable
 from typing import Any
-
-from lxml import etree
+from xml.parsers import expat
 
 from ..errors import InputError
-from .source import DEEPEST_NESTING, Source, quoted
+from .names import quoted
+from .network import Record
+from .source import DEEPEST_NESTING, Source, at_line
 
-Element = Any
-GUARDS = {"resolve_entities": False, "no_network": True, "load_dtd": False}
-TOO_DEEP = f"elements are nested more than {DEEPEST_NESTING} deep"
+DECLARED_ENCODING = re.compile(rb"<\?xml[^>]*encoding=.([\w.-]+)")
 BOOLEANS = {"true": True, "false": False, "1": True, "0": False}
+# An item of a list is in either kind of quotes, or bare.
+LIST_ITEM = re.compile(r"""(["'])((?:\\.|(?!\1)[^\\])*+)\1|([^,\s][^,]*)""", re.DOTALL)
+ESCAPED = re.compile(r"""\\(["'\\])""")
 
 
 def _integer(text: str) -> int | float:
@@ -32,79 +31,93 @@ PARSERS: dict[str, Callable[[str], Any]] = {
 }
 
 
-def parse(file: Source, root_name: str) -> Element:
-    """The root element. Namespaces differ between programs, so readers match local names."""
-    with syntax_errors():
-        check_start(file, root_name)
-        options = {"remove_comments": True, "remove_pis": True, **GUARDS}
-        return etree.fromstring(file.data, etree.XMLParser(encoding=file.encoding, **options))
+class Reader:
+    """Calls `handlers` by each element's local name, since programs differ on namespaces.
 
+    Each open element has an item in `within`, which is its parent's until a handler replaces it.
+    """
 
-@contextmanager
-def syntax_errors() -> Iterator[None]:
-    try:
-        yield
-    except etree.XMLSyntaxError as error:
-        cause = re.sub(r", line \d+, column \d+$", "", error.msg).strip()
-        raise malformed(max(error.lineno, 1), TOO_DEEP if "depth" in cause else cause) from None
-    except LookupError as error:
-        raise InputError(f"{error}; name another with encoding=") from None
+    def __init__(self, handlers: dict[str, Any], outermost: Any) -> None:
+        self.handlers, self.within = handlers, [outermost]
+        self.on_text: Callable[[str], object] | None = None
+        self.texts: list[str] = []
 
+    def read(self, file: Source, root: str) -> None:
+        def check_root(tag: str, _: Record) -> None:
+            if (name := tag.rpartition(":")[2]) != root:
+                advice = "name its format with {format=}"
+                raise at_line(self.line, f"the document is <{name}>, not <{root}>", advice)
+            parser.StartElementHandler = self._start
+            self.within.append(self.within[-1])
 
-def malformed(line: int, cause: str) -> InputError:
-    return InputError(f"line {line}: the XML is cut off or malformed: {cause}")
+        parser = self.parser = expat.ParserCreate()
+        parser.StartElementHandler, parser.EndElementHandler = check_root, self._end
+        parser.EntityDeclHandler = self._refuse_entities
+        # Expat itself knows no encoding with several bytes to a letter but Unicode's.
+        declared = DECLARED_ENCODING.match(file.data)
+        encoding = file.encoding or (declared and declared[1].decode())
+        try:
+            parser.Parse(file.text(encoding) if encoding else file.data, True)
+        except InputError:
+            raise
+        except (expat.ExpatError, LookupError, ValueError) as error:
+            cause = str(error).partition(": line")[0]
+            raise at_line(self.line, f"the XML is cut off or malformed: {cause}") from None
+        finally:  # these refer back to the reader, and would keep all its records in memory
+            del self.parser, self.handlers
 
+    @property
+    def line(self) -> int:
+        return self.parser.CurrentLineNumber
 
-def check_start(file: Source, root_name: str) -> None:
-    root = refuse_entities(io.BytesIO(file.data), file.encoding)
-    if (name := root.tag.rpartition("}")[2]) != root_name:
-        raise InputError(
-            f"line {root.sourceline}: the document is <{name}>, not <{root_name}>; "
-            "name its format with format="
-        )
+    def take_text(self, on_text: Callable[[str], object]) -> None:
+        """Hand over this element's text, up to its end or its first child."""
+        self.on_text, self.texts = on_text, []
+        self.parser.CharacterDataHandler = self.texts.append
 
+    def _hand_over(self, on_text: Callable[[str], object], text: str) -> None:
+        self.on_text = self.parser.CharacterDataHandler = None
+        on_text(text)
 
-def refuse_entities(stream: Any, encoding: str | None = None) -> Element:
-    """Read as far as the root element, and stop if the document declares entities."""
-    _, root = next(etree.iterparse(stream, ("start",), encoding=encoding, **GUARDS))
-    declarations = root.getroottree().docinfo.internalDTD
-    if declarations is not None and declarations.entities():
-        raise InputError(
-            f"before line {root.sourceline}: the DOCTYPE declares XML entities, which are "
-            "never expanded; write their text in place"
-        )
-    return root
+    def _start(self, tag: str, data: Record) -> None:
+        if len(within := self.within) > DEEPEST_NESTING:
+            raise at_line(self.line, f"elements are nested more than {DEEPEST_NESTING} deep")
+        if self.on_text:
+            self._hand_over(self.on_text, "".join(self.texts).strip())
+        within.append(within[-1])
+        if handler := self.handlers.get(tag.rpartition(":")[2] if ":" in tag else tag):
+            handler(data)
 
+    def _end(self, tag: str) -> None:
+        if self.on_text:
+            self._hand_over(self.on_text, "".join(self.texts))
+        self.within.pop()
 
-def only_graph(root: Element) -> Element:
-    graphs = root.findall("{*}graph")
-    if len(graphs) != 1:
-        line = (graphs[1] if graphs else root).sourceline
-        raise InputError(f"line {line}: the file must hold one graph, but has {len(graphs)}")
-    return graphs[0]
+    def _refuse_entities(self, *_: Any) -> None:
+        cause = "the DOCTYPE declares XML entities, which are never expanded"
+        raise at_line(self.line, cause, "write their text in place")
 
+    def typed(self, text: str | None, kind: str, name: str) -> Any:
+        """The value that `text` spells; None for a blank that is not a string."""
+        if text is None or not (parse := PARSERS.get(kind)):
+            return self._list(text, kind[4:], name) if text and kind.startswith("list") else text
+        try:
+            return parse(text)
+        except (ValueError, KeyError, OverflowError):
+            if text.strip() in ("", "null"):
+                return None
+            cause = f"{quoted(name)} is declared as {kind}, but has the value {quoted(text)}"
+            raise at_line(self.line, cause) from None
 
-def edge_lines(graph: Element) -> Callable[[int], int]:
-    return lambda at: next(islice(graph.iter("{*}edge"), at, None)).sourceline
-
-
-def typed(text: str | None, kind: str, name: str, element: Element) -> Any:
-    """The value that `text` spells; None for a blank that is not a string."""
-    parser = PARSERS.get(kind)
-    if parser is None or text is None:
-        return text
-    try:
-        return parser(text)
-    except (ValueError, KeyError):
-        if text.strip() in ("", "null"):
-            return None
-        raise InputError(
-            f"line {element.sourceline}: {quoted(name)} is declared as {kind}, "
-            f"but has the value {quoted(text)}"
-        ) from None
-
-
-def parent_id(node: Element) -> str | None:
-    """The id of the node that this one is nested in."""
-    above = node.getparent().getparent()
-    return above.get("id") if above is not None and above.tag == node.tag else None
+    def _list(self, text: str, kind: str, name: str) -> list[Any]:
+        """GEXF 1.3 has ``[a, "b"]``. Before it, a bar, a semicolon or a comma parted the items."""
+        kind = kind.replace("list", "")
+        if (text := text.strip()).startswith("[") and text.endswith("]"):
+            items = [
+                ESCAPED.sub(r"\1", inside) if quote else None if bare == "null" else bare.strip()
+                for quote, inside, bare in LIST_ITEM.findall(text[1:-1])
+            ]
+        else:
+            mark = next((mark for mark in "|;" if mark in text), ",")
+            items = [] if text == "<empty>" else [item.strip() for item in text.split(mark)]
+        return [self.typed(item, kind, name) for item in items]

@@ -12,7 +12,7 @@ from ..graph.weights import Weight
 from ..options import Seed, generator
 from ..runtime.arrays import Array
 from . import canvas, style
-from .placement import own_positions, place
+from .placement import own_positions, place, shown_positions
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -46,6 +46,7 @@ def draw(
     numbers = style.group_numbers(G, graph.nodes, groups)
     if pos is None:
         points = own_positions(G, graph.nodes)
+        points = shown_positions(G, graph.nodes) if points is None else points
     elif missing := [node for node in graph.nodes if node not in pos]:
         raise InputError(f"pos has no position for node {missing[0]!r}")
     else:

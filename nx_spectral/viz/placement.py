@@ -74,6 +74,15 @@ def own_positions(G: object, nodes: Sequence[Any]) -> Array | None:
     return points if points.shape[1:] in ((2,), (3,)) and np.isfinite(points).all() else None
 
 
+def shown_positions(G: object, nodes: Sequence[Any]) -> Array | None:
+    """The positions in the nodes' ``viz`` attributes, as a file gave them, if all have one."""
+    try:
+        places = [G._node[node]["viz"]["position"] for node in nodes]  # type: ignore[attr-defined]
+        return np.array([(place["x"], place["y"]) for place in places], float)
+    except (AttributeError, KeyError, TypeError, ValueError):
+        return None
+
+
 def fitted(points: Array) -> Array:
     """Centred, and scaled to reach ±1."""
     points = points - (points.min(axis=0) + points.max(axis=0)) / 2

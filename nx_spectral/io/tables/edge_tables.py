@@ -8,81 +8,132 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...errors import InputError
+from ..names import plain, set_aside, some, weight_name
 from ..network import Network, Record
-from ..records import WEIGHT_NAMES, set_aside, settle_direction, weight_name
-from ..source import Source, some
-from . import numbers
-from .columns import Table
+from ..source import Source
+from ..structure import mark_directions, odd_directions, with_structure
+from . import doubts
+from .cells import Table
 from .ends import end_columns, has_header, names_the_ends
-from .grid import SAMPLE_ROWS, Grid
+from .grid import SAMPLE_ROWS, Column, Grid
 from .ids import number_nodes
-from .table import find_table, plain
+from .numbers import is_number, is_text
+from .table import find_table
 
 SNAP_SIZE = re.compile(r"^# Nodes: \d+ Edges: (\d{1,30})", re.MULTILINE)
-KONECT_HEADER = re.compile(r"% *(sym|asym|bip)\b.*\s+(?:% *(\d{1,30}) \d+ \d+)?")
+KONECT_HEADING = re.compile(r"% *(sym|asym|bip)\b.*\s+(?:% *(\d{1,30}) \d+ \d+)?")
+DIRECTIONS = {"directed", "undirected", "mutual", ""}
+TIME_NAMES = re.compile("t|ts|year|.*(time|date).*")
 
 
 def read_edges(grid: Grid, file: Source) -> Network:
-    table = find_table(grid, file, partial(names_the_ends, file), partial(has_header, grid, file))
-    source, target = end_columns(table, file)
-    others = [name for name in table.columns if name not in (source, target)]
-    weight = _weight_column(table, others, file)
-    ids = table.ids(source, "source"), table.ids(target, "target")
+    table = find_table(
+        grid, file, partial(names_the_ends, grid, file), partial(has_header, grid, file)
+    )
+    ends = source, target = end_columns(table, file)
+    konect = KONECT_HEADING.match(grid.heading)
+    _check_length(table, konect[2] if konect else "".join(SNAP_SIZE.findall(grid.heading)[:1]))
+    if not (table.has_header or konect or file.source or file.target) and source == next(
+        iter(table.columns)
+    ):
+        doubts.check_ends(table)
+    others = [name for name in table.columns if name not in ends]
+    direction, kinds = _direction_column(table, others)
+    others = [name for name in others if name != direction]
+    network = Network(
+        *number_nodes(table.ids(source, "source"), table.ids(target, "target")),
+        lists_all_nodes=False,
+        ends_from=f"ends from columns {source!r} and {target!r}",
+    )
+    if not table.has_header and file.header is None:
+        doubts.check_first_row(network, grid)
+    if file.comments is None and (b"#" in (text := getattr(grid, "text", b"")) or b"%" in text):
+        doubts.check_comments(network, table)
+    if '"' in network.nodes:
+        file.warn("a node is called '\"'", "if that is a ditto mark, write out what it stands for")
+    weight = _read_weights(network, table, others, file, bool(konect))
+    kept = {name: name for name in others if name != weight} | set_aside(others, weight)
 
-    comments = "".join(grid.comments)
-    konect = KONECT_HEADER.match(comments)
-    claimed = konect[2] if konect else "".join(SNAP_SIZE.findall(comments)[:1])
-    if claimed and int(claimed) > len(table):
-        raise InputError(
-            f"{table.place(len(table) - 1)}: the file ends after {len(table):,} of the "
-            f"{int(claimed):,} edges that its heading claims; it is cut off, or that is wrong"
-        )
-    if konect and konect[1] == "bip":  # each side counts its nodes from 1
-        ids = (
-            pc.binary_join_element_wise("L", ids[0], ""),
-            pc.binary_join_element_wise("R", ids[1], ""),
-        )
-    directed = konect[1] == "asym" if konect else "# Directed" in comments
-    kind, arrows = _direction_column(table, others)
-    kept = {name: name for name in others if name not in (weight, kind)} | set_aside(others, weight)
+    distinct = set() if kinds is None else set(kinds.unique().to_pylist())
+    said = konect[1] == "asym" if konect else "# Directed" in grid.heading
+    network.directed = "directed" in distinct if distinct else said
+    if "# Undirected" in grid.heading or (file.format == "snap" and not said):
+        network.repeats = "mirrored"
+    if odd_directions(distinct):
+        kept = {old: "type_" if new == "type" else new for old, new in kept.items()}
+        network.graph_data = with_structure({}, edge_fields={"type": "type"})
 
     def edge_data() -> list[Record]:
         records = table.records(kept)
-        if arrows is not None:
-            settle_direction(arrows.tolist(), records, False)
+        if odd_directions(distinct):
+            mark_directions(kinds.to_pylist(), records, "type")
         return records
 
-    return Network(
-        *number_nodes(*ids),
-        weights=None if weight is None else table.weights(weight, blank=1.0),
-        directed=directed if arrows is None else bool(arrows.any()),
-        edge_data=edge_data,
-        lists_all_nodes=False,
-    )
+    network.edge_data = edge_data
+    if konect and konect[1] == "bip" and file.bipartite is not False:
+        network.separate_sides(always=True)  # each side counts its nodes from 1
+    elif file.bipartite or (file.bipartite is None and doubts.are_two_kinds(network, ends)):
+        network.separate_sides((f"{source}:", f"{target}:") if table.has_header else "LR")
+    return network
 
 
-def _weight_column(table: Table, others: list[str], file: Source) -> str | None:
-    usual = (*WEIGHT_NAMES, "weights") if table.has_header else others[:1]
-    weight = weight_name(others, file, usual)
-    if weight is None and file.weight is None:
-        numeric = [
-            name
-            for name in others
-            if plain(name) not in ("id", "1", "key", "index")
-            and numbers.is_number(
-                str(next(filter(None, table.columns[name][:SAMPLE_ROWS].to_pylist()), ""))
+def _check_length(table: Table, claimed: str | None) -> None:
+    if claimed and int(claimed) > len(table):
+        raise InputError(
+            f"the file ends after {len(table):,} of the {int(claimed):,} edges that its heading "
+            "claims; it is cut off, or that is wrong",
+            place=table.place(len(table) - 1),
+        )
+
+
+def _read_weights(
+    network: Network, table: Table, others: list[str], file: Source, third_is_weight: bool
+) -> str | None:
+    """Returns their column. One that is taken only for its place must look like weights."""
+    is_named = file.weight not in (None, False, "weight")
+    name = table.find(file.weight, "weight") if is_named else weight_name(others, file)
+    if is_named and name not in others:
+        raise InputError(f"the column {name!r} holds the ends", "name another with {weight=}")
+    untimed = [other for other in others if not TIME_NAMES.fullmatch(plain(other))]
+    by_place = name is None and file.weight is not False and not table.has_header
+    # After ends that were named by number, the order of a plain list no longer holds.
+    if by_place and untimed and untimed[0] in list(table.columns)[2:3]:
+        name = untimed[0]
+        if (value := _first_value(table.columns[name])) and not is_number(value):
+            raise InputError(
+                f"the third column holds {value[:50]!r}, which is no weight",
+                "read none with {weight=False}, name the columns with {source=}, {target=} and "
+                "{weight=}, or read the rows as {format='adjlist'} or {format='sif'}",
+                place=table.place(0),
             )
+    if name is None:
+        numeric = [
+            other
+            for other in untimed
+            if plain(other) not in ("id", "1", "key", "index")
+            and is_number(_first_value(table.columns[other]))
         ]
-        if numeric:
-            file.warn(f"read without weights; if they are in {some(numeric)}, say so with weight=")
-    return weight
+        if numeric and file.weight is None:
+            cause = f"read without weights, though there are numbers in {some(numeric)}"
+            file.warn(cause, "if those are weights, say so with {weight=}")
+    elif not np.isnan(weights := table.weights(name)).all():
+        if by_place and not third_is_weight:
+            doubts.check_not_times(weights, name)
+        doubts.check_blanks(weights, table)
+        network.weights, network.weights_from = weights, f"column {name!r}"
+    return name
 
 
-def _direction_column(table: Table, others: list[str]) -> tuple[str | None, np.ndarray | None]:
-    """Gephi's Type column, and which of its rows are directed."""
+def _first_value(column: Column) -> str:
+    return str(next(filter(None, column[:SAMPLE_ROWS].to_pylist()), ""))
+
+
+def _direction_column(table: Table, others: list[str]) -> tuple[str | None, Column]:
+    """Gephi's Type column, and its values in lower case. A blank is undirected."""
     for name in others:
-        if plain(name) == "type" and numbers.is_text(column := table.columns[name]):
+        column, is_type = table.columns[name], plain(name) == "type" or not table.has_header
+        if is_type and is_text(column) and _first_value(column).lower() in DIRECTIONS:
             kinds = pc.utf8_lower(column.fill_null("").cast(pa.string()))
-            if {""} != set(kinds.unique().to_pylist()) <= {"directed", "undirected", "mutual", ""}:
-                return name, pc.equal(kinds, "directed").to_numpy()
+            if {""} != set(kinds.unique().to_pylist()) <= DIRECTIONS:
+                return name, pc.if_else(pc.equal(kinds, ""), "undirected", kinds)
     return None, None

@@ -3,12 +3,12 @@
 import re
 
 from ...errors import InputError
-from ..records import WEIGHT_NAMES, find_name
-from ..source import Source, some
-from . import numbers
-from .columns import Table
+from ..names import WEIGHT_NAMES, plain, some
+from ..source import Source
+from .cells import Table
 from .grid import SAMPLE_ROWS, Grid, Row
-from .table import plain, words_above_numbers
+from .numbers import is_number
+from .table import counts_from_zero, words_above_numbers
 
 END_NAMES = [
     ("source", "target"), ("from", "to"), ("src", "dst"), ("src", "dest"), ("src", "tgt"),
@@ -18,10 +18,10 @@ END_NAMES = [
 ]  # fmt: skip
 # Words that may stand around those names, as in "FromNodeId" or "Vertex 1".
 AFFIXES = ("{}", "{}id", "{}node", "{}nodeid", "node{}", "vertex{}", "id{}", "{}name")
-# Names that would be ordinary nodes in a list without a header.
-WEAK_NAMES = re.compile(r"(node|vertex|id)?[12]|node[ab]|u|v")
+PAIRED = re.compile(r"(?P<stem>\D+)(1 (?P=stem)2|a (?P=stem)b)")
 # A year or a date.
 TIME = re.compile(r"(\d\d?[-/.]\d\d?[-/.])?(1[6-9]|20)\d\d\b")
+ASK_FOR_ENDS = "name them with {source=} and {target=}"
 
 
 def usual_ends(names: Row) -> tuple[str, str] | None:
@@ -29,33 +29,46 @@ def usual_ends(names: Row) -> tuple[str, str] | None:
     for affix in AFFIXES:
         for pair in END_NAMES:
             source, target = (by_plain_name.get(affix.format(end)) for end in pair)
-            if source and target and not source.isdigit():
+            if source and target and not is_number(source):
                 return source, target
     return None
 
 
-def names_the_ends(file: Source, row: Row) -> bool:
+def _stem(names: Row | tuple[str, str]) -> str | None:
+    """What the first two names share, as in protein1 and protein2, or GeneA and GeneB."""
+    found = PAIRED.fullmatch(" ".join(map(plain, names[:2])))
+    return found["stem"] if found else None
+
+
+def _are_nodes(names: Row | tuple[str, str], rows: list[Row]) -> bool:
+    """Whether names such as node1 and node2 are only the first of many like them."""
+    cells = (cell for row in rows if not set(names) <= set(row) for cell in row)
+    stem = _stem(names)
+    return bool(stem) and any(re.fullmatch(rf"{stem}(\d+|.)", plain(cell)) for cell in cells)
+
+
+def names_the_ends(grid: Grid, file: Source, row: Row) -> bool:
     given = {plain(name) for name in (file.source, file.target) if name and not str(name).isdigit()}
     if given:
         return given <= set(map(plain, row))
-    words = [cell for cell in row if not numbers.is_number(cell)]
-    return usual_ends([word for word in words if not WEAK_NAMES.fullmatch(plain(word))]) is not None
+    ends = usual_ends(row)
+    return ends is not None and len(ends[0]) > 1 and not _are_nodes(ends, grid.sample)
 
 
 def has_header(grid: Grid, file: Source, rows: list[Row]) -> bool | None:
     """A first row with a number, or with a node that comes again, is an edge."""
     first, later = rows[0], {cell for row in rows[1:] for cell in row[:2]}
-    if first[:2] == ["0", "1"] and later and not any(map(numbers.is_number, later)):
+    if not first[0] and counts_from_zero(first[1:]):
+        return True
+    if first[:2] == ["0", "1"] and later and not any(map(is_number, later)):
         return None  # as pandas names the columns of an array
-    if (
-        len(first) < 2
-        or any(map(numbers.is_number, first))
-        or later.intersection(filter(None, first[:2]))
-    ):
+    comes_again = later.intersection(filter(None, first[:2])) or _are_nodes(first[:2], rows)
+    if len(first) < 2 or any(map(is_number, first)) or comes_again:
         return False
     if usual_ends(first) or file.source or file.target:
         return None if str(file.source).isdigit() else True
-    return False if grid.separator == " " and not words_above_numbers(rows) else None
+    is_plain_list = grid.separator == " " and not (words_above_numbers(rows) or _stem(first))
+    return False if is_plain_list else None
 
 
 def _are_times(table: Table, names: tuple[str, str]) -> bool:
@@ -67,10 +80,14 @@ def _are_times(table: Table, names: tuple[str, str]) -> bool:
 def end_columns(table: Table, file: Source) -> tuple[str, str]:
     names = list(table.columns)
     if len(names) < 2:
+        advice = "name the separator with {separator=}, or the format with {format=}"
         raise InputError(
-            f"{table.place(0)}: an edge needs two columns, but there is one; "
-            "name the separator with separator=, or the format with format="
+            "an edge needs two columns, but there is one", advice, place=table.place(0)
         )
+    if table.has_header and counts_from_zero(names[1:]):  # the first has pandas' row numbers
+        del table.columns[names.pop(0)]
+    if counts_from_zero(names):
+        table.has_header = False
     ends = usual_ends(names)
     if ends and ends[0] not in names[:2] and _are_times(table, ends):
         ends = None
@@ -78,17 +95,20 @@ def end_columns(table: Table, file: Source) -> tuple[str, str]:
         plain(name) in WEIGHT_NAMES or name == file.weight for name in names[2:]
     )
     an_end_is_missing = plain(names[1]) in (*WEIGHT_NAMES, "type")
-    if not ends and (not table.has_header or (only_weights_follow and not an_end_is_missing)):
+    come_first = (
+        not table.has_header or _stem(names) or (only_weights_follow and not an_end_is_missing)
+    )
+    if not ends and come_first:
         ends = names[0], names[1]
     source, target = (
-        usual if given is None else find_name(names, given, option)
+        usual if given is None else table.find(given, option)
         for given, usual, option in zip(
             (file.source, file.target), ends or (None, None), ("source", "target"), strict=True
         )
     )
     if source is None or target is None or source == target:
         raise InputError(
-            f"which of the columns {some(names, 10)} hold an edge's two ends? "
-            "Name them with source= and target="
+            f"two of the columns {some(names, 10)} must hold an edge's ends",
+            f"{ASK_FOR_ENDS}, or read rows against columns with {{format='incidence'}}",
         )
     return source, target

@@ -1,18 +1,18 @@
 """Join a table of attributes to a graph's nodes."""
 
 import os
-import re
+import warnings
 from collections.abc import Container
 from typing import Any
 
 import networkx as nx
 
-from ...errors import InputError, InputTypeError
+from ...errors import InputError, InputTypeError, InputWarning
 from ...graph.groups import is_blank
+from ..names import find_name, plain, quoted, some
 from ..network import Record
-from ..records import find_name
-from ..source import Source, blaming, quoted, some, warn
-from .table import UNNAMED, find_table, looks_like_header, open_grid, plain
+from ..source import Source, blaming
+from .table import UNNAMED, find_table, open_grid
 
 # In order of trust.
 ID_NAMES = ("id", "nodeid", "node", "vertex", "name", "label")
@@ -40,7 +40,7 @@ def join_nodes(G: nx.Graph, nodes: Any, node_id: str | None, add: bool) -> None:
     if bare:
         faults.append(f"{len(bare)} of the graph's nodes have no row ({some(bare)})")
     if faults:
-        warn(f"{name}: {'; '.join(faults)}")
+        warnings.warn(InputWarning("; ".join(faults), file=name), stacklevel=4)
 
 
 def read_node_table(file: Source, node_id: str | None, G: Container[str]) -> dict[str, Record]:
@@ -49,7 +49,12 @@ def read_node_table(file: Source, node_id: str | None, G: Container[str]) -> dic
         try:
             return _from_file(file, node_id, G)
         except InputError as error:
-            raise InputError(re.sub(r"\b(sheet|encoding)=", r"node_\1=", str(error))) from None
+            for option in "sheet", "encoding":
+                error.advice = error.advice.replace(f"{{{option}=", f"{{node_{option}=")
+            # The other options are the graph's alone.
+            if any(option.startswith(("format", "separator")) for option in error.options):
+                error.advice = "save it as CSV in UTF-8, with quotes round any value with a comma"
+            raise
 
 
 def _from_file(file: Source, node_id: str | None, G: Container[str]) -> dict[str, Record]:
@@ -60,7 +65,7 @@ def _from_file(file: Source, node_id: str | None, G: Container[str]) -> dict[str
         lambda row: any(
             plain(cell) in wanted and cell not in G and not cell.isdigit() for cell in row
         ),
-        lambda rows: False if rows[0][0] in G else looks_like_header(rows) or None,
+        lambda rows: rows[0][0] not in G,
     )
     firsts = {name: column.to_pylist() for name, column in table.columns.items()}
     column = _id_column(firsts, node_id, G)
@@ -83,7 +88,7 @@ def _from_frame(frame: Any, node_id: str | None, G: Container[str]) -> dict[str,
         raise InputError("two columns have the same name")
     column = _id_column({name: frame[name] for name in frame.columns}, node_id, G)
     for at in frame[column].isna().to_numpy().nonzero()[0][:1]:
-        raise InputError(f"row {at + 1}: the id is blank")
+        raise InputError("the id is blank", place=f"row {at + 1}")
     records = [
         {key: value for key, value in row.items() if key != column and not is_blank(value)}
         for row in frame.to_dict("records")
@@ -97,7 +102,7 @@ def _matches(ids: Any, G: Container[str]) -> int:
 
 def _node(id_: str, G: Container[str]) -> str:
     """The id, or else the node that it stands for: `1` for `1.0`, and `@a` for our CSV's `'@a`."""
-    spellings = id_, id_.removesuffix(".0"), id_.removeprefix("'")
+    spellings = id_, id_.removesuffix(".0"), f"{id_}.0", id_.removeprefix("'")
     return next((text for text in spellings if text in G), id_)
 
 
@@ -117,7 +122,7 @@ def _id_column(columns: dict[str, Any], node_id: str | None, G: Container[str]) 
     )
     if by_chance or not (likely or counts[best]):
         raise InputError(
-            f"which of the columns {some(columns, 10)} holds the ids? Name it with node_id="
+            f"one of the columns {some(columns, 10)} must hold the ids", "name it with {node_id=}"
         )
     return best
 
@@ -133,7 +138,8 @@ def _by_id(
             record["label"] = record.pop("Label")
         if rows.setdefault(id_, record) != record:
             raise InputError(
-                f"{place(at)}: the id {quoted(id_)} comes again with other values; "
-                "keep one row, or name another column with node_id="
+                f"the id {quoted(id_)} comes again with other values",
+                "keep one row, or name another column with {node_id=}",
+                place=place(at),
             )
     return rows

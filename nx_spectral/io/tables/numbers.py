@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...errors import InputError
-from ..source import quoted
-from .grid import Column
+from ..names import quoted
+from .grid import Column, any_match
 
 # Spaces and apostrophes group thousands in France and Switzerland.
 GROUPERS = " \u00a0\u202f'’"
@@ -19,6 +19,7 @@ SPELLINGS = {
     rf"|[{mark}][0-9]+)([eE][-+]?[0-9]+)?$"
     for mark, other in OTHER_MARK.items()
 }
+NUMBER = re.compile("|".join(SPELLINGS.values()))
 # Codes and telephone numbers, which would not survive as numbers.
 CODE = r"^(-?0[0-9]|\+[0-9]+$|-?[0-9]{19,}$)"
 
@@ -27,12 +28,12 @@ class NotNumberError(InputError):
     """The cell in row `at` is no number."""
 
     def __init__(self, at: int) -> None:
-        super().__init__(at)
+        super().__init__()
         self.at = at
 
 
 def is_number(text: str) -> bool:
-    return any(re.match(spelling, text) for spelling in SPELLINGS.values())
+    return NUMBER.match(text) is not None
 
 
 def is_text(column: Column) -> bool:
@@ -63,8 +64,10 @@ def as_numbers(
         raise NotNumberError(max(misfit.values()))
     if (at := pc.index(pc.equal(readings[0], readings[-1]), False).as_py()) >= 0:
         raise InputError(
-            f"{place(at)}: {quoted(column[at].as_py())} may be {readings[0][at].as_py():g} or "
-            f"{readings[1][at].as_py():g}; name the decimal mark with decimal="
+            f"{quoted(column[at].as_py())} may be {readings[0][at].as_py():g} or "
+            f"{readings[1][at].as_py():g}",
+            "name the decimal mark with {decimal='.'} or {decimal=','}",
+            place=place(at),
         )
     return readings[0]
 
@@ -82,16 +85,12 @@ def typed(
         return column
     column = blanks_as_nulls(column)
     # "NaN" and "Inf" with no number beside them are names.
-    if not _any_match(column, "[0-9]") or _any_match(column, CODE):
+    if not any_match(column, "[0-9]") or any_match(column, CODE):
         return column
-    if not _any_match(column, "[^-0-9]"):
+    if not any_match(column, "[^-0-9]"):
         with suppress(pa.ArrowInvalid):
             return column.cast(pa.int64())
     try:
         return as_numbers(column, decimal, separator, place)
     except NotNumberError:
         return column
-
-
-def _any_match(column: Column, pattern: str) -> bool:
-    return bool(pc.any(pc.match_substring_regex(column, pattern)).as_py())

@@ -3,50 +3,35 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...errors import InputError
-from ..files import FilePath
-from ..records import unused
+from ..names import WEIGHT_NAMES, plain, unused
 from ..source import Source, blaming
-from . import numbers
-from .columns import Table
-from .delimited import text_grid
-from .grid import Column, Grid, Row, excel_grid, parquet_grid
+from .binary import ParquetGrid, Sheet
+from .cells import Table
+from .delimited import TextGrid
+from .grid import Column, Grid, Row
+from .numbers import is_number, is_text
 
-WORKBOOKS, PARQUET = (".xlsx", ".xlsm"), (".parquet", ".pq")
+WORKBOOKS = ("xlsx", "xlsm", "xlsb", "xls", "ods")
 # What a first column is called if it has no heading, as where pandas and R save row numbers.
 UNNAMED = "1"
 
 
-def read_table(
-    path: FilePath,
-    *,
-    separator: str | None = None,
-    decimal: str | None = None,
-    encoding: str | None = None,
-    sheet: str | int | None = None,
-    header: bool | None = None,
-) -> Any:
-    """A DataFrame of a text, Excel or Parquet table. The options are as in `read_graph`.
+def read_table(file: Source) -> Any:
+    """A DataFrame. A column of numbers is typed as such, unless one has a leading zero.
 
-    A column of numbers is typed as such, unless one has a leading zero. Only blank cells are
-    missing values. Without a header, the columns are named "1", "2" and so on.
+    Only blank cells are missing values. Without a header, the columns are "1", "2" and so on.
     """
     import pandas as pd
 
-    with blaming(path):
-        file = Source(
-            path,
-            separator=separator,
-            decimal=decimal,
-            encoding=encoding,
-            sheet=sheet,
-            header=header,
-        )
+    with blaming(file.path):
         table = find_table(open_grid(file), file, lambda row: False, looks_like_header)
         columns = {name: table.typed(name) for name in table.columns}
     # Left to itself, pandas makes floats of integers that have a blank among them.
@@ -57,41 +42,16 @@ def read_table(
     })  # fmt: skip
 
 
-def looks_like_header(rows: list[Row]) -> bool | None:
-    first = rows[0]
-    if len(first) > 1 and first == list(map(str, range(len(first)))):
-        return None  # as pandas names the columns of an array
-    repeated = any(
-        cell and cell == above for row in rows[1:] for cell, above in zip(row, first, strict=False)
-    )
-    return not (repeated or any(map(numbers.is_number, first)))
-
-
-def open_grid(file: Source, format: str | None = None, usual_sheet: str = "") -> Grid:
-    if format == "xlsx" or (format is None and file.name.suffix in WORKBOOKS):
-        grid = excel_grid(file, usual_sheet)
-    elif format == "parquet" or (format is None and file.name.suffix in PARQUET):
-        grid = parquet_grid(file)
-    else:
-        grid = text_grid(file)
+def open_grid(file: Source, usual_sheet: str = "") -> Grid:
+    kind = file.format if file.format in (*WORKBOOKS, "parquet", "csv", "tsv") else file.suffix[1:]
+    grid = (
+        Sheet(file, usual_sheet) if kind in WORKBOOKS
+        else ParquetGrid(file) if kind in ("parquet", "pq")
+        else TextGrid(file)
+    )  # fmt: skip
     if not grid.sample:
         raise InputError("the file has no rows")
     return grid
-
-
-def plain(name: object) -> str:
-    """A column's name without case, spaces or punctuation."""
-    return re.sub(r"[\W_]", "", str(name).casefold())
-
-
-def title_rows(rows: list[Row]) -> int:
-    """How many rows at the top hold words in no more than half of the usual number of cells."""
-    filled = [sum(map(bool, row)) for row in rows]
-    usual = Counter(reversed(filled)).most_common(1)[0][0]
-    for at, row in enumerate(rows):
-        if 2 * filled[at] > usual or all(numbers.is_number(cell) for cell in row if cell):
-            return at
-    return 0
 
 
 def find_table(
@@ -108,25 +68,75 @@ def find_table(
         top, header = named[0], True
     else:
         top = title_rows(rows)
+    names = _names_in_heading(grid, max(map(len, rows[top:])), is_header)
     if header is None:
-        header = guess_header(rows[top:])
-        if words_above_numbers(rows[top:]):
+        others = [rows[top], *(row for row in rows[top:] if row != rows[top])]
+        header = guess_header(others)
+        if words_above_numbers(others):
             header = None if header is False else True
+        elif is_header(names):
+            header = False
     if header is None:
-        raise InputError(
-            f"{grid.place(top)}: this row may be a header or data; say which with header="
-        )
+        advice = "say which with {header=True} or {header=False}"
+        raise InputError("this row may be a header or data", advice, place=grid.place(top))
     if top and not header:
         file.warn(f"what is above {grid.place(top)} was skipped as a title")
-    names = rows[top] if header else [""] * max(map(len, rows[top:]))
+    names, body = rows[top] if header else names, top + header
     columns: dict[str, Column] = {}
-    for at, column in enumerate(grid.columns(top + header, len(names))):
-        if names[at] or not numbers.is_text(column) or pc.max(pc.binary_length(column)).as_py():
-            columns[unused(names[at] or str(at + 1), columns)] = column
-    if not columns or not len(column):
-        raise InputError(f"{grid.place(top)}: the table has a header but no rows")
-    body = top + header
-    return Table(columns, lambda at: grid.place(body + at), header, file.decimal, grid.separator)
+    for at, column in enumerate(grid.columns(body, len(names))):
+        if names[at] or not is_text(column) or pc.max(pc.binary_length(column)).as_py():
+            columns[unused(names[at] or unused(str(at + 1), names), columns)] = column
+    table = Table(columns, lambda at: grid.place(body + at), header, file.decimal, grid.separator)
+    if header and not grid.has_header:
+        table = _without_repeats(table, [name for name in names if name in columns])
+    if not len(table):
+        raise InputError("the table has a header but no rows", place=grid.place(top))
+    return table
+
+
+def _names_in_heading(grid: Grid, width: int, is_header: Callable[[Row], bool]) -> Row:
+    """The last comment, if it names the columns as in ``# source, target, time``; or blanks."""
+    comment = grid.heading.rstrip().rpartition("\n")[2].lstrip("#%")
+    listed = list(map(str.strip, re.split("[,;|\t]", comment.strip())))
+    names = listed if len(listed) > 1 else comment.split()
+    is_prose = not (len(listed) > 1 or is_header(names) or plain(names[-1:]) in WEIGHT_NAMES)
+    return [""] * width if is_prose or len(names) != width or any(map(is_number, names)) else names
+
+
+def _without_repeats(table: Table, names: Row) -> Table:
+    """Files that were joined have a header at the start of each. One of numbers may be a row."""
+    repeats = (pc.equal(table.columns[name], name) for name in names)
+    if all(map(is_number, names)) or not pc.any(again := next(repeats)).as_py():
+        return table
+    kept, place = np.flatnonzero(pc.invert(reduce(pc.and_, repeats, again))), table.place
+    table.columns = {name: column.take(kept) for name, column in table.columns.items()}
+    table.place = lambda at: place(kept[at])
+    return table
+
+
+def counts_from_zero(row: Row) -> bool:
+    """As pandas names the columns of an array."""
+    return len(row) > 1 and row == list(map(str, range(len(row))))
+
+
+def looks_like_header(rows: list[Row]) -> bool | None:
+    first = rows[0]
+    if counts_from_zero(first):
+        return None
+    repeated = any(
+        cell and cell == above for row in rows[1:] for cell, above in zip(row, first, strict=False)
+    )
+    return not (repeated or any(map(is_number, first)))
+
+
+def title_rows(rows: list[Row]) -> int:
+    """How many rows at the top hold words in no more than half of the usual number of cells."""
+    filled = [sum(map(bool, row)) for row in rows]
+    usual = Counter(reversed(filled)).most_common(1)[0][0]
+    for at, row in enumerate(rows):
+        if 2 * filled[at] > usual or all(is_number(cell) for cell in row if cell):
+            return at
+    return 0
 
 
 def _is_title(rows: list[Row], header: Row) -> bool:
@@ -137,7 +147,7 @@ def _is_title(rows: list[Row], header: Row) -> bool:
 def words_above_numbers(rows: list[Row]) -> bool:
     for at, name in enumerate(rows[0]):
         below = [row[at] for row in rows[1:] if row[at : at + 1] and row[at]]
-        word = name and not numbers.is_number(name) and name.lower() not in ("nan", "inf", "-inf")
-        if word and below and all(map(numbers.is_number, below)):
+        word = name and not is_number(name) and name.lower() not in ("nan", "inf", "-inf")
+        if word and below and all(map(is_number, below)):
             return True
     return False

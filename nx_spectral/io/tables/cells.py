@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 
 from ...errors import InputError
 from ...runtime.arrays import Array
+from ..names import bad_weight, find_name
 from ..network import Record
-from ..records import bad_weight
 from . import numbers
-from .grid import Column, has_blanks
+from .grid import Column, first, has_blanks
 
 
 @dataclass
@@ -28,26 +28,30 @@ class Table:
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
 
+    def find(self, wanted: object, option: str) -> str:
+        """The column of that name, or of that number from 1."""
+        by_number = {str(at): name for at, name in enumerate(self.columns, 1)}
+        by_number |= {name: name for name in self.columns}
+        return by_number.get(str(wanted)) or find_name(self.columns, wanted, option)
+
     def typed(self, name: str) -> Column:
         return numbers.typed(self.columns[name], self.decimal, self.separator, self.place)
-
-    def attribute(self, name: str) -> Column:
-        """Like `typed`, but numbers that can be read in two ways stay text."""
-        try:
-            return self.typed(name)
-        except InputError:
-            return numbers.blanks_as_nulls(self.columns[name])
 
     def records(self, names: dict[str, str]) -> list[Record]:
         """Each row's values in some columns, under new names and without the blanks."""
         records: list[Record] = [{} for _ in range(len(self))]
         for name, new_name in names.items():
-            for record, value in zip(records, self.attribute(name).to_pylist(), strict=True):
+            try:
+                column = self.typed(name)
+            except InputError:  # numbers that can be read in two ways stay text
+                column = numbers.blanks_as_nulls(self.columns[name])
+            for record, value in zip(records, column.to_pylist(), strict=True):
                 if value is not None:
                     record[new_name] = value
         return records
 
-    def weights(self, name: str, blank: float) -> Array:
+    def weights(self, name: str) -> Array:
+        """NaN for a blank."""
         column = self.columns[name]
         try:
             floats = (
@@ -55,13 +59,12 @@ class Table:
                 if numbers.is_text(column)
                 else column.cast(pa.float64(), safe=False)
             )
-            weights: Array = floats.fill_null(blank).to_numpy()
-            for at in np.flatnonzero(~np.isfinite(weights))[:1]:
-                raise numbers.NotNumberError(int(at))
+            if (at := first(pc.invert(pc.is_finite(floats)))) is not None:
+                raise numbers.NotNumberError(at)
         except (numbers.NotNumberError, pa.ArrowException) as error:
             at = getattr(error, "at", 0)
-            raise InputError(f"{self.place(at)}: {bad_weight(column[at].as_py())}") from None
-        return weights
+            raise bad_weight(column[at].as_py(), self.place(at)) from None
+        return np.require(floats.to_numpy(), requirements="W")
 
     def ids(self, name: str, role: str) -> Column:
         try:
@@ -70,5 +73,5 @@ class Table:
             raise InputError(f"the column {name!r} holds neither text nor numbers") from None
         if has_blanks(ids):
             at = pc.index(ids.fill_null(""), "").as_py()
-            raise InputError(f"{self.place(at)}: the {role} is blank")
+            raise InputError(f"the {role} is blank", place=self.place(at))
         return ids

@@ -1,0 +1,1 @@
+"""GraphML, as NetworkX, igraph, Gephi and yEd have it."""

@@ -1,0 +1,113 @@
+"""Refuse an edge table that has a second sensible reading, and name the option that settles it."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...errors import InputError
+from ...runtime.arrays import Array
+from ..names import plain, quoted
+from ..network import Network
+from .cells import Table
+from .ends import ASK_FOR_ENDS, END_NAMES, usual_ends
+from .grid import Grid
+from .table import counts_from_zero
+
+# Enough rows to show what a column holds.
+EVIDENCE = 20_000
+# Years, days as 20240131, seconds as 20240131120000, and Unix time since 1980 in four units.
+CALENDARS = [(1600, 2100), (1.6e7, 2.1e7), (1.6e13, 2.1e13)]
+CALENDARS += [(3e8 * unit, 2.2e9 * unit) for unit in (1, 1e3, 1e6, 1e9)]
+# Words for a node's part in an edge, which say nothing of its kind.
+ROLES = {word for pair in END_NAMES for word in pair} | {
+    "node", "vertex", "name", "head", "tail", "start", "end", "first", "second", "left", "right",
+    "other", "parent", "child", "friend", "follower", "neighbor", "neighbour", "partner",
+    "contact", "winner", "loser", "manager", "citing", "cited",
+}  # fmt: skip
+
+
+def check_ends(table: Table) -> None:
+    """Without a header, a time or a row number may come before the ends."""
+    columns = list(table.columns.values())
+    if len(columns) > 2:
+        one, two, three = (set(cells[:EVIDENCE].unique().to_pylist()) for cells in columns[:3])
+        is_hub = len(one) == 1 and min(one).isdigit()
+        shared = len(two & three)
+        alike = shared > 4 and 3 * shared > len(two | three) if len(columns) < 5 else shared > 0
+        if alike and 3 * len(one & two) < len(one) and not is_hub:
+            cause = "the second and third columns share ids, so they may be the ends"
+            raise InputError(cause, f"{ASK_FOR_ENDS}, as numbers", place=table.place(0))
+
+
+def check_not_times(weights: Array, name: str) -> None:
+    """Times lie in a calendar's range, or count up through the file from some start."""
+    values = weights[:EVIDENCE][weights[:EVIDENCE] > 0]
+    rises, falls = int((np.diff(values) > 0).sum()), int((np.diff(values) < 0).sum())
+    count_up = rises > max(30, 4 * falls) and values.max() >= 1000 and not (values % 1).any()
+    in_calendar = (int(((low <= values) & (values <= high)).sum()) for low, high in CALENDARS)
+    if count_up or max(in_calendar) > 0.9 * len(values):
+        raise InputError(
+            f"column {name!r} looks like times, such as {values[-1]:.15g}, and not like weights",
+            "read none with {weight=False}, or name the column of weights with {weight=}",
+        )
+
+
+def check_blanks(weights: Array, table: Table) -> None:
+    """A blank counts as 1, which must be among the weights or just under them."""
+    if (blank := np.isnan(weights)).any():
+        least, most = np.percentile(abs(weights[~blank]), [0, 100])
+        if not least / 10 <= 1 <= most:
+            raise InputError(
+                f"the weight is blank, and 1 would not fit the others, from {least:g} to {most:g}",
+                "fill it in, or read no weights with {weight=False}",
+                place=table.place(int(blank.argmax())),
+            )
+        weights[blank] = 1
+
+
+def check_first_row(network: Network, grid: Grid) -> None:
+    """pandas heads an array's columns 0, 1. As an edge, that would be an odd one."""
+    u, v = network.sources[1:], network.targets[1:]
+    if grid.separator in (" ", "\t") or not counts_from_zero(grid.sample[0]) or len(u) < 3:
+        return
+    # In the order of first mention, the nodes "0" and "1" have the places 0 and 1.
+    mentions = [np.count_nonzero(u == node) + np.count_nonzero(v == node) for node in (0, 1)]
+    is_stray = not mentions[0] and mentions[1] not in (1, 2)
+    pairs = u[:EVIDENCE].astype(np.int64) << 32 | v[:EVIDENCE]
+    is_only_repeat = 1 in pairs and len(np.unique(pairs)) == len(pairs)
+    if is_stray or is_only_repeat:
+        advice = "say which with {header=True} or {header=False}"
+        raise InputError("this row may be pandas' header or an edge", advice, place=grid.place(0))
+
+
+def check_comments(network: Network, table: Table) -> None:
+    """An id such as #ann, found only at the start of a row, may put Ann's edge aside."""
+    marked = pc.match_substring_regex(pa.array(network.nodes), "^[#%]").to_numpy(False)
+    if marked.any() and not marked[network.targets].any():
+        rows, nodes = np.flatnonzero(marked[network.sources]), set(network.nodes)
+        for at in rows[:EVIDENCE] if 2 * len(rows) <= len(table) else ():
+            if (id_ := network.nodes[network.sources[at]])[1:] in nodes:
+                advice = "say which with {comments=False} or {comments=True}"
+                cause = f"{quoted(id_)} may be a node or the start of a comment"
+                raise InputError(cause, advice, place=table.place(at))
+
+
+def are_two_kinds(network: Network, names: tuple[str, str]) -> bool:
+    """Whether columns such as userId and movieId hold different kinds of thing."""
+    left, right = (
+        {plain(word)[:4] for word in words if len(word) > 2 and word.casefold() not in ROLES}
+        for words in (re.findall(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*", name) for name in names)
+    )
+    if usual_ends(list(names)) or not (left and right) or left & right:
+        return False
+    is_source = np.zeros(len(network.nodes), bool)
+    is_source[network.sources] = True
+    of_both = network.targets[is_source[network.targets]]
+    if len(of_both) and all(network.nodes[node].isdigit() for node in of_both[:EVIDENCE]):
+        raise InputError(
+            f"{quoted(network.nodes[of_both[0]])} is in both {names[0]!r} and {names[1]!r}",
+            "say {bipartite=True} if those are two things, or {bipartite=False} if they are one",
+        )
+    return not len(of_both)
