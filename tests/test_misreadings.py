@@ -54,6 +54,8 @@ def adjacency_list(separator, name=str):
 CLEAR = {
     "plain": (rows("{u} {v} {w}"), True),
     "one column of floats": (rows("{u},{v}.0,{w}", "source,target,weight\n"), True),
+    "both columns floats": (rows("{u}.0 {v}.0 {w}.0"), True),
+    "a total": (rows("{u},{v},{w}", "from,to,weight\n") + "Total,,231\n", True),
     "floats here and there": (rows("{u} {v} {w}").replace("33 ", "33.0 ", 5), True),
     "a header in a comment": (rows("{u},{v},{time},{w}", "# source, target, time, weight\n"), True),
     "a named time": (rows("{u} {v} {time}", "# source target time\n"), False),
@@ -228,6 +230,7 @@ def test_users_are_not_films(tmp_path):
     [
         ATTENDANCE.to_csv,
         ATTENDANCE.rename_axis("Woman").to_csv,
+        ATTENDANCE.assign(Total=ATTENDANCE.sum(axis=1)).to_csv,
         ATTENDANCE.replace({0: "", 1: "x"}).to_csv,
         lambda path: ATTENDANCE.to_csv(path, sep=" ", index_label=False),
         lambda path: (
@@ -285,6 +288,17 @@ def test_a_nodexl_workbook(tmp_path):
     assert read_graph(tmp_path / "a.xlsx").is_directed()
     assert_is_karate(G := read_graph(tmp_path / "a.xlsx", directed=False))
     assert G.nodes["33"] == {"club": "Officer"}
+
+
+def test_a_sheet_of_notes_is_passed_over(tmp_path):
+    workbook(tmp_path / "a.xlsx", About=[["Zachary's club"], ["1977"]], Club=TIES)
+    assert_is_karate(read_graph(tmp_path / "a.xlsx"))
+
+
+def test_a_table_of_nodes_from_r_on_a_mac(tmp_path):
+    people = saved(tmp_path, "people.csv", "id,age,town\nZoe\u0308,NA,NA\nBo,5,Oslo\n")
+    G = read_graph(saved(tmp_path, "a.csv", "from,to\nZo\u00eb,Bo\n"), people)
+    assert list(G.nodes.values()) == [{"town": "NA"}, {"age": 5, "town": "Oslo"}]
 
 
 def test_old_and_open_workbooks(tmp_path):

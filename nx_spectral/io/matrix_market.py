@@ -10,9 +10,9 @@ from scipy import sparse
 from ..errors import InputError
 from .names import quoted, weight_name
 from .network import Network, check_node_count, from_matrix, numbered
-from .source import Source, at_line
+from .source import Source, at_line, start_of
 
-HEADING = re.compile(rb"(?:\s*+%.*\n)*+\s*")
+HEADING = rb"(?:\s*+%.*\n)*+\s*"
 IN_NUMBERS = b"0123456789+-.eE \t\r\n"
 # Fortran writes 1.5D+02.
 EXPONENTS = bytes.maketrans(b"dD", b"ee")
@@ -21,7 +21,7 @@ EXPONENTS = bytes.maketrans(b"dD", b"ee")
 def read_matrix_market(file: Source) -> Network:
     weight_name([], file)
     data = file.data.rstrip() + b"\n"  # SciPy's reader needs the last line ended
-    heading = HEADING.match(data)[0]  # type: ignore[index]
+    heading = start_of(data, HEADING)
     body, line = data[len(heading) :].translate(EXPONENTS), heading.count(b"\n") + 1
     if odd := body.translate(None, IN_NUMBERS)[:1]:
         cause = f"{quoted(odd.decode('latin-1'))} is no part of a finite number"

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import lzma
 import os
+import re
 import warnings
 import zlib
 from collections.abc import Callable, Iterator
@@ -125,6 +126,11 @@ def blaming(path: FilePath) -> Iterator[None]:
         raise MissingFileError("there is no such file", file=name) from None
     except OSError as error:
         raise InputError(str(error.strerror or error), file=name) from None
+
+
+def start_of(data: bytes, pattern: bytes) -> bytes:
+    """As much as the pattern matches."""
+    return match[0] if (match := re.match(pattern, data)) else b""
 
 
 def at_line(line: int, cause: str, advice: str = "") -> InputError:

@@ -39,9 +39,10 @@ def odd_directions(kinds: Collection[Any]) -> set[str]:
     return {"mutual", "undirected" if "directed" in kinds else "mutual"}.intersection(kinds)
 
 
-def mark_directions(kinds: Sequence[str], edges: Sequence[Record], key: str) -> None:
+def mark_directions(kinds: Sequence[str], edges: list[Record], key: str) -> list[Record]:
     """In a directed graph, an edge without a direction stays one arc, with a mark."""
     if odd := odd_directions(set(kinds)):
         for kind, edge in zip(kinds, edges, strict=True):
             if kind in odd:
                 edge[key] = kind
+    return edges

@@ -62,6 +62,8 @@ class Sheet(Grid):
             sheets = {name: rows for name in names if len((rows := self.read(name)).numbers)}
         except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
             raise InputError(f"the workbook is cut off or damaged: {error}") from None
+        # A sheet of one column beside a wider one holds notes.
+        sheets = {name: rows for name, rows in sheets.items() if len(rows.cells[0]) > 1} or sheets
         if len(sheets) > 1:
             raise InputError(
                 f"the workbook has the sheets {some(sheets)}", "choose one with {sheet=}"

@@ -1,7 +1,9 @@
 """A table's named columns, read as ids, weights or attributes."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +14,14 @@ from ...runtime.arrays import Array
 from ..names import bad_weight, find_name
 from ..network import Record
 from . import numbers
-from .grid import Column, first, has_blanks
+from .grid import SAMPLE_ROWS, Column, first, has_blanks
+
+TOTAL = re.compile(r"(?i)((grand )?totals?|sum):?")
+
+
+def is_total(values: Array) -> bool:
+    """Whether the last row is the sum of those above it, but for rounding."""
+    return len(values) > 2 and np.allclose(np.nansum(values[:-1], axis=0), values[-1], 1e-3, 0)
 
 
 @dataclass
@@ -34,6 +43,22 @@ class Table:
         by_number |= {name: name for name in self.columns}
         return by_number.get(str(wanted)) or find_name(self.columns, wanted, option)
 
+    def first_value(self, name: str) -> str:
+        return str(next(filter(None, self.columns[name][:SAMPLE_ROWS].to_pylist()), ""))
+
+    def keeping(self, rows: Array) -> "Table":
+        columns = {name: column.take(rows) for name, column in self.columns.items()}
+        return replace(self, columns=columns, place=lambda at: self.place(rows[at]))
+
+    def without_total(self) -> "Table":
+        """A last row is a total if it says so and adds up."""
+        last = (str(column[-1].as_py()) for column in self.columns.values())
+        for name in self.columns if any(map(TOTAL.fullmatch, last)) else ():
+            with suppress(InputError):
+                if is_total(self.weights(name)):
+                    return self.keeping(np.arange(len(self) - 1))
+        return self
+
     def typed(self, name: str) -> Column:
         return numbers.typed(self.columns[name], self.decimal, self.separator, self.place)
 
@@ -43,6 +68,9 @@ class Table:
         for name, new_name in names.items():
             try:
                 column = self.typed(name)
+                if numbers.is_text(column):
+                    known = replace(self, columns={name: numbers.gaps_as_nulls(column)}).typed(name)
+                    column = column if numbers.is_text(known) else known
             except InputError:  # numbers that can be read in two ways stay text
                 column = numbers.blanks_as_nulls(self.columns[name])
             for record, value in zip(records, column.to_pylist(), strict=True):

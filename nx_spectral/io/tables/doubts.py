@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...errors import InputError
-from ...runtime.arrays import Array
 from ..names import plain, quoted
 from ..network import Network
+from ..source import Source
 from .cells import Table
 from .ends import ASK_FOR_ENDS, END_NAMES, usual_ends
 from .grid import Grid
@@ -17,9 +17,6 @@ from .table import counts_from_zero
 
 # Enough rows to show what a column holds.
 EVIDENCE = 20_000
-# Years, days as 20240131, seconds as 20240131120000, and Unix time since 1980 in four units.
-CALENDARS = [(1600, 2100), (1.6e7, 2.1e7), (1.6e13, 2.1e13)]
-CALENDARS += [(3e8 * unit, 2.2e9 * unit) for unit in (1, 1e3, 1e6, 1e9)]
 # Words for a node's part in an edge, which say nothing of its kind.
 ROLES = {word for pair in END_NAMES for word in pair} | {
     "node", "vertex", "name", "head", "tail", "start", "end", "first", "second", "left", "right",
@@ -41,33 +38,17 @@ def check_ends(table: Table) -> None:
             raise InputError(cause, f"{ASK_FOR_ENDS}, as numbers", place=table.place(0))
 
 
-def check_not_times(weights: Array, name: str) -> None:
-    """Times lie in a calendar's range, or count up through the file from some start."""
-    values = weights[:EVIDENCE][weights[:EVIDENCE] > 0]
-    rises, falls = int((np.diff(values) > 0).sum()), int((np.diff(values) < 0).sum())
-    count_up = rises > max(30, 4 * falls) and values.max() >= 1000 and not (values % 1).any()
-    in_calendar = (int(((low <= values) & (values <= high)).sum()) for low, high in CALENDARS)
-    if count_up or max(in_calendar) > 0.9 * len(values):
-        raise InputError(
-            f"column {name!r} looks like times, such as {values[-1]:.15g}, and not like weights",
-            "read none with {weight=False}, or name the column of weights with {weight=}",
-        )
+def check_nodes(network: Network, table: Table, grid: Grid, file: Source) -> None:
+    """Some nodes may be what is left of a header, a comment or a ditto mark."""
+    if not table.has_header and file.header is None:
+        _check_first_row(network, grid)
+    if file.comments is None and grid.has_marks:
+        _check_comments(network, table)
+    if '"' in network.nodes:
+        file.warn("a node is called '\"'", "if that is a ditto mark, write out what it stands for")
 
 
-def check_blanks(weights: Array, table: Table) -> None:
-    """A blank counts as 1, which must be among the weights or just under them."""
-    if (blank := np.isnan(weights)).any():
-        least, most = np.percentile(abs(weights[~blank]), [0, 100])
-        if not least / 10 <= 1 <= most:
-            raise InputError(
-                f"the weight is blank, and 1 would not fit the others, from {least:g} to {most:g}",
-                "fill it in, or read no weights with {weight=False}",
-                place=table.place(int(blank.argmax())),
-            )
-        weights[blank] = 1
-
-
-def check_first_row(network: Network, grid: Grid) -> None:
+def _check_first_row(network: Network, grid: Grid) -> None:
     """pandas heads an array's columns 0, 1. As an edge, that would be an odd one."""
     u, v = network.sources[1:], network.targets[1:]
     if grid.separator in (" ", "\t") or not counts_from_zero(grid.sample[0]) or len(u) < 3:
@@ -82,7 +63,7 @@ def check_first_row(network: Network, grid: Grid) -> None:
         raise InputError("this row may be pandas' header or an edge", advice, place=grid.place(0))
 
 
-def check_comments(network: Network, table: Table) -> None:
+def _check_comments(network: Network, table: Table) -> None:
     """An id such as #ann, found only at the start of a row, may put Ann's edge aside."""
     marked = pc.match_substring_regex(pa.array(network.nodes), "^[#%]").to_numpy(False)
     if marked.any() and not marked[network.targets].any():

@@ -16,6 +16,8 @@ Row = list[str]
 
 # Enough rows to see past a title and tell a header from data.
 SAMPLE_ROWS = 100
+# KONECT's lists have up to four columns of numbers; a wider table of them is something else.
+WIDEST_EDGE_LIST = 4
 
 
 class Rows(NamedTuple):
@@ -39,6 +41,8 @@ class Grid:
     separator: str | None = None
     # The comments above the first row.
     heading = ""
+    # Whether # or % is found below them.
+    has_marks = False
     has_header: bool | None = None
 
     def __init__(self, rows: Rows) -> None:

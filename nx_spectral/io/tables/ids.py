@@ -117,12 +117,7 @@ def _join_spellings(ids: Column, u: Array, v: Array) -> Numbered:
         )
     all_whole = pc.all(pc.or_(is_float, pc.match_substring_regex(ids, WHOLE))).as_py()
     was = is_float.to_numpy(False)
-    if (
-        was.all()
-        or not was.any()
-        or (values % 1).any()
-        or not (all_whole or was[u].all() or was[v].all())
-    ):
+    if not was.any() or (values % 1).any() or not (all_whole or was[u].all() or was[v].all()):
         return ids, u, v
     whole = pa.array(values.astype(np.int64)).cast(pa.string())
     joined = pc.replace_with_mask(ids, is_float, whole).dictionary_encode()

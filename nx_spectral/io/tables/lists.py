@@ -8,8 +8,39 @@ from ...errors import InputError
 from ..names import weight_name
 from ..network import Network
 from ..source import Source
-from .grid import Grid, first
+from .grid import WIDEST_EDGE_LIST, Grid, Row, first
 from .ids import number_nodes
+from .numbers import is_number
+
+# The kinds of interaction in Cytoscape's manual.
+SIF_KINDS = {"pp", "pd", "pr", "rc", "cr", "gl", "pm", "mp"}
+
+
+def list_layouts(rows: list[Row]) -> list[str]:
+    """The sensible readings, if a list is one: its cells past the second are ids, none twice."""
+    heads, seconds = {row[0] for row in rows}, [row[1] for row in rows if row[1:]]
+    ids, later = heads.union(seconds), {cell for row in rows for cell in row[2:]}
+    if "" in ids or not seconds or any(len(set(row[1:])) < len(row) - 1 for row in rows):
+        return []
+    widths, kinds = list(map(len, rows)), set(seconds)
+    if 2 not in widths and not any(map(is_number, kinds)) and kinds.isdisjoint(heads | later):
+        are_kinds = 2 * len(kinds) <= len(rows) and seconds.count(seconds[0]) > 1 and heads & later
+        if kinds <= SIF_KINDS or (are_kinds and not any(map(is_number, later))):
+            return ["sif"]
+        if are_kinds:
+            return ["edgelist", "sif"]
+    a_row_each, is_ragged = len(heads) == len(rows), min(widths) < max(widths)
+    if not all(cell.isdigit() for cell in ids | later):  # then no weight could pass for an id
+        is_no_header = is_ragged or any(set(rows[0]) & set(row) for row in rows[1:])
+        are_ids = any(cell in ids and not is_number(cell) for cell in later)
+        return ["adjlist"] * (a_row_each and is_no_header and are_ids)
+    if is_ragged:  # which a missing weight or a last row that is cut off would explain too
+        is_sure = a_row_each and (max(widths) > 3 or 1 in widths[:-1])
+        is_likely = max(widths) > WIDEST_EDGE_LIST or (a_row_each and bool(later & ids))
+    else:
+        is_likely = a_row_each and widths[0] > 3 and max(map(len, later)) <= max(map(len, ids)) + 1
+        is_sure = is_likely and later <= heads and len(rows) > 3
+    return ["adjlist"] if is_sure else ["edgelist", "adjlist"] * is_likely
 
 
 def read_lists(grid: Grid, file: Source, has_kinds: bool) -> Network:

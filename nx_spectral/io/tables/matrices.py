@@ -7,11 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...errors import InputError
-from ..names import quoted, weight_name
+from ..names import WEIGHT_NAMES, plain, quoted, weight_name
 from ..network import Network, from_matrix, numbered
 from ..source import Source
-from .cells import Table
-from .grid import Column, Grid, trimmed
+from .cells import TOTAL, Table, is_total
+from .ends import usual_ends
+from .grid import SAMPLE_ROWS, WIDEST_EDGE_LIST, Column, Grid, Row, trimmed
 from .numbers import is_number, is_text
 from .table import title_rows
 
@@ -20,58 +21,104 @@ TICKS = {"x": "1", "yes": "1", "true": "1", "✓": "1", "no": "0", "false": "0"}
 AS_INCIDENCE = "if rows and columns are different things, say {format='incidence'}"
 
 
+def matrix_layouts(grid: Grid) -> list[str]:
+    """The sensible readings, if a matrix is one."""
+    first, *rows = map(trimmed, grid.sample[(top := _top(grid)) :])
+    sides = {row[0].casefold() for row in rows}
+    shared = sides.intersection(map(str.casefold, first))
+    if len(shared) > 1 and not first[0] and 2 * len(shared) > len(rows):
+        return ["adjacency"]
+    cells = [TICKS.get(cell.lower(), cell) for row in rows for cell in row[1:] if cell]
+    if not (rows and all(map(is_number, cells))):
+        return []
+    # An edge has a value in each column, but many of a network's cells are zero.
+    ties = [cell for cell in cells if not _is_zero(cell)]
+    is_sparse = len(first) > 2 and 4 * len(ties) <= 3 * len(rows) * (len(first) - 1)
+    if all(map(is_number, first)):
+        is_plain = all(map(is_number, sides))
+        return _layouts_of_numbers([first, *rows], SAMPLE_ROWS - top, is_sparse) if is_plain else []
+    if len(shared) == len(rows) > 1:
+        return ["adjacency"]
+    names_edges = usual_ends(first) or not set(WEIGHT_NAMES).isdisjoint(map(plain, first))
+    may_be_ids = first[0] and all(map(is_number, sides)) and len(set(ties)) > 1
+    if is_sparse and len(sides) == len(rows) > 1 and not (names_edges or may_be_ids):
+        return ["adjacency" if shared else "incidence"]
+    return []
+
+
+def _layouts_of_numbers(rows: list[Row], most_rows: int, is_sparse: bool) -> list[str]:
+    width, padded = len(rows[0]), [row + [""] * (len(rows[0]) - len(row)) for row in rows]
+    extra_rows = len(rows) - min(width, most_rows)
+    # A wide one may have numbers for a header, or have lost a row.
+    if width > WIDEST_EDGE_LIST and -width / 2 < extra_rows <= 1:
+        return ["adjacency"]
+    if not extra_rows and all(_is_zero(row[at]) for at, row in enumerate(padded)):
+        return ["edgelist", "adjacency"]
+    has_zeros = (3 * sum(_is_zero(row[at]) for row in padded) > len(rows) > 4 for at in (0, 1))
+    return ["adjacency"] * (is_sparse and all(has_zeros))
+
+
+def _is_zero(cell: str) -> bool:
+    return not cell.lower().partition("e")[0].strip("0.,")
+
+
+def _top(grid: Grid) -> int:
+    """Where most cells are blank, a title is known only by its being one cell."""
+    wide = (at for at, row in enumerate(grid.sample) if sum(map(bool, row)) > 1)
+    return max(title_rows(grid.sample), next(wide, 0))
+
+
 def read_matrix(grid: Grid, file: Source, two_mode: bool) -> Network:
     weight_name([], file)
-    top = matrix_top(grid)
-    first, below = trimmed(grid.sample[top]), grid.sample[top + 1 :]
-    named = not all(map(is_number, first)) if file.header is None else file.header
-    if named and below and len(trimmed(below[0])) == len(first) + 1:
-        first = ["", *first]  # R leaves out the corner
-    columns = list(grid.columns(top + named, len(first)))
-    names, named_rows = first[1:] if named else numbered(len(first)), named
-    # pandas, with index=False, names the columns but not the rows.
-    is_square = len(columns[0]) + named == len(first) + 1 and len(set(first)) == len(first)
-    if two_mode:
-        named_rows = not first[0] or not all(is_number(row[0]) for row in below)
-        named_rows = named_rows or (named and len({row[0] for row in below}) == len(below) > 2)
-        names = first[named_rows:] if named else numbered(len(first) - named_rows)
-    elif file.header is not False and first[0] and is_square:
-        columns = [column[0 if named else 1 :] for column in columns]
-        names, named, named_rows = first, True, False
+    body, rows, names, columns = _frame(grid, file, two_mode)
 
     def place(at: int) -> str:
-        return grid.place(top + named + at % len(columns[0]))
+        return grid.place(body + at % len(rows))
 
-    own_names = numbered(len(columns[0])) if two_mode else names
-    rows = list(map(str, columns.pop(0).to_pylist())) if named_rows else own_names
     if not (names and rows):
-        raise InputError("the matrix has no entries", place=grid.place(top))
+        raise InputError("the matrix has no entries", place=grid.place(0))
     for name, count in (*Counter(names).most_common(1), *Counter(rows).most_common(1)):
         if count > 1:
             raise InputError(f"two rows or two columns are called {quoted(name)}")
     if not two_mode:
-        by_name = dict(zip(names, columns, strict=True))
         if len(columns[0]) != len(names):
-            raise InputError(
-                f"a matrix must be square, but this is {len(columns[0])} by {len(names)}",
-                f"{AS_INCIDENCE}; if it lists edges, {{format='edgelist'}}",
-                place=grid.place(top),
-            )
+            cause = f"a matrix must be square, but this is {len(columns[0])} by {len(names)}"
+            raise InputError(cause, f"{AS_INCIDENCE}; if it lists edges, {{format='edgelist'}}")
+        by_name = dict(zip(names, columns, strict=True))
         for at, name in enumerate(rows):
             if name not in by_name:
                 cause = f"the row {quoted(name)} has no column of its own"
                 raise InputError(cause, AS_INCIDENCE, place=place(at))
-        columns = list(map(by_name.__getitem__, rows))
+        names, columns = rows, list(map(by_name.__getitem__, rows))
     # All cells at once, so that each helps to tell the decimal mark.
-    table = Table({"": _all_cells(columns)}, place, named, file.decimal, grid.separator)
+    table = Table({"": _all_cells(columns)}, place, True, file.decimal, grid.separator)
     matrix = np.nan_to_num(table.weights(""), copy=False).reshape(-1, len(rows)).T
+    rows = rows[:-1] if TOTAL.fullmatch(rows[-1]) and is_total(matrix) else rows
+    names = names[:-1] if TOTAL.fullmatch(names[-1]) and is_total(matrix.T) else names
+    matrix = matrix[: len(rows), : len(names if two_mode else rows)]
     return from_matrix(matrix, file, rows, names if two_mode else None)
 
 
-def matrix_top(grid: Grid) -> int:
-    """Where most cells are blank, a title is known only by its being one cell."""
-    wide = (at for at, row in enumerate(grid.sample) if sum(map(bool, row)) > 1)
-    return max(title_rows(grid.sample), next(wide, 0))
+def _frame(grid: Grid, file: Source, two_mode: bool) -> tuple[int, Row, Row, list[Column]]:
+    """The first row of entries, the names of the rows and of the columns, and the entries."""
+    first, *below = map(trimmed, grid.sample[(top := _top(grid)) :])
+    has_header = not all(map(is_number, first)) if file.header is None else file.header
+    if has_header and below and max(map(len, below)) == len(first) + 1:
+        first = ["", *first]  # R leaves out the corner
+    columns, has_sides = list(grid.columns(top + has_header, len(first))), has_header
+    is_square = len(columns[0]) + has_header == len(first) + 1 and len(set(first)) == len(first)
+    if two_mode:
+        sides = {row[0] for row in below}
+        are_ids = has_header and len(sides) == len(below) > 2
+        has_sides = are_ids or not (first[0] and all(map(is_number, sides)))
+    elif file.header is not False and first[0] and is_square:
+        # pandas, with index=False, names the columns but not the rows.
+        columns = [column[0 if has_header else 1 :] for column in columns]
+        has_header, has_sides = True, False
+    names = first[has_sides:] if has_header else numbered(len(first) - has_sides)
+    if has_sides:
+        return top + has_header, list(map(str, columns[0].to_pylist())), names, columns[1:]
+    return top + has_header, numbered(len(columns[0])) if two_mode else names, names, columns
 
 
 def _all_cells(columns: list[Column]) -> Column:

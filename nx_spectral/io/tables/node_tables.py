@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Container
 from typing import Any
+from unicodedata import normalize
 
 import networkx as nx
 
@@ -102,8 +103,11 @@ def _matches(ids: Any, G: Container[str]) -> int:
 
 def _node(id_: str, G: Container[str]) -> str:
     """The id, or else the node that it stands for: `1` for `1.0`, and `@a` for our CSV's `'@a`."""
-    spellings = id_, id_.removesuffix(".0"), f"{id_}.0", id_.removeprefix("'")
-    return next((text for text in spellings if text in G), id_)
+    if id_ in G:
+        return id_
+    spellings = id_.removesuffix(".0"), f"{id_}.0", id_.removeprefix("'")
+    accents = normalize("NFC", id_), normalize("NFD", id_)
+    return next((text for text in spellings + accents if text in G), id_)
 
 
 def _id_column(columns: dict[str, Any], node_id: str | None, G: Container[str]) -> str:

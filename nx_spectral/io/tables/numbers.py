@@ -20,6 +20,7 @@ SPELLINGS = {
     for mark, other in OTHER_MARK.items()
 }
 NUMBER = re.compile("|".join(SPELLINGS.values()))
+GAPS = ["NA", "N/A", "n/a", "#N/A", "#DIV/0!", "NULL", "null"]
 # Codes and telephone numbers, which would not survive as numbers.
 CODE = r"^(-?0[0-9]|\+[0-9]+$|-?[0-9]{19,}$)"
 
@@ -43,6 +44,11 @@ def is_text(column: Column) -> bool:
 def blanks_as_nulls(column: Column) -> Column:
     blank = pc.equal(column, "")
     return pc.if_else(blank, None, column) if pc.any(blank).as_py() else column
+
+
+def gaps_as_nulls(column: Column) -> Column:
+    """Without the words that R and spreadsheets have for a missing number."""
+    return pc.if_else(pc.is_in(column, pa.array(GAPS, column.type)), None, column)
 
 
 def as_numbers(

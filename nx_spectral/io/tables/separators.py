@@ -3,18 +3,19 @@
 import re
 from collections import Counter
 
+from ..source import start_of
 from .grid import SAMPLE_ROWS, Row
 from .numbers import is_number
 
 # In order of trust: a comma may be a decimal mark, and a bar part of a name.
 SEPARATORS = "\t;,|"
-FIRST_LINES = re.compile(rb"(?:\s*+.+){0,%d}" % SAMPLE_ROWS)
+FIRST_LINES = rb"(?:\s*+.+){0,%d}" % SAMPLE_ROWS
 QUOTED_OR_COMMENT = re.compile(r'(?<![^\s,;|])"[^"]*+(?:""[^"]*+)*+"|^[#%]+ .*', re.MULTILINE)
 
 
 def find_separator(text: bytes) -> str:
     """The one that splits the most rows alike, outside quotes. Spaces are the last resort."""
-    head = FIRST_LINES.match(text)[0].decode()  # type: ignore[index]
+    head = start_of(text, FIRST_LINES).decode()
     head = QUOTED_OR_COMMENT.sub(lambda found: "q" * found[0].startswith('"'), head)
     lines = list(filter(str.strip, head.split("\n")))
     samples = {

@@ -91,7 +91,7 @@ def find_table(
         table = _without_repeats(table, [name for name in names if name in columns])
     if not len(table):
         raise InputError("the table has a header but no rows", place=grid.place(top))
-    return table
+    return table.without_total()
 
 
 def _names_in_heading(grid: Grid, width: int, is_header: Callable[[Row], bool]) -> Row:
@@ -108,10 +108,7 @@ def _without_repeats(table: Table, names: Row) -> Table:
     repeats = (pc.equal(table.columns[name], name) for name in names)
     if all(map(is_number, names)) or not pc.any(again := next(repeats)).as_py():
         return table
-    kept, place = np.flatnonzero(pc.invert(reduce(pc.and_, repeats, again))), table.place
-    table.columns = {name: column.take(kept) for name, column in table.columns.items()}
-    table.place = lambda at: place(kept[at])
-    return table
+    return table.keeping(np.flatnonzero(pc.invert(reduce(pc.and_, repeats, again))))
 
 
 def counts_from_zero(row: Row) -> bool:
