@@ -10,6 +10,7 @@ from ..eigen.pairs import eigenpairs, node_mass
 from ..eigen.problem import Accuracy
 from ..graph.components import find_components, split_components
 from ..graph.csr import Csr
+from ..graph.from_networkx import is_directed
 from ..graph.prepared import PreparedGraph, undirected
 from ..runtime.arrays import Array
 from ..runtime.threads import own_threads
@@ -63,7 +64,7 @@ def spectral_ordering(
 def _edges(G: nx.Graph, weight: Any) -> Csr:
     arcs = signed_arcs(G, weight)
     arcs.data = np.abs(arcs.data, dtype=float)
-    return undirected(arcs, range(len(G)), G.is_directed())[0]
+    return undirected(arcs, range(len(G)), is_directed(G))[0]
 
 
 def _connected_edges(G: nx.Graph, weight: Any) -> Csr | None:

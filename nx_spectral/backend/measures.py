@@ -77,6 +77,8 @@ def modularity(
     tails, heads, weights = labels[measurer.tails], labels[measurer.heads], measurer.weights
     leaving, arriving = (np.bincount(ends, weights, len(communities)) for ends in (tails, heads))
     total = float(weights.sum())
+    if not total:  # 0 or an error, by NetworkX's version
+        return nx.community.modularity.orig_func(G, communities, weight, resolution)
     return (
         float(weights @ (tails == heads)) / total
         - resolution * float(leaving @ arriving) / total**2

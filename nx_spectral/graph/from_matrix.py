@@ -9,6 +9,7 @@ from ..errors import InputError, InputTypeError
 from ..runtime.arrays import Array
 from ..runtime.jit import kernel
 from .csr import MOST_ENTRIES, Csr
+from .structure import well_formed
 from .weights import Weight, as_floats, check_weights
 
 # Mirrored entries this close differ by rounding in single precision, not by direction.
@@ -24,7 +25,7 @@ def read_matrix(matrix: Any, weight: Weight) -> sparse.csr_array:
             f"weight={weight!r} has no meaning for a matrix, whose entries are the weights; "
             "leave it out, or pass weight=None to count every edge as 1"
         )
-    n = matrix.shape[0]
+    matrix, n = well_formed(matrix), matrix.shape[0]
     if max(n, matrix.nnz if sparse.issparse(matrix) else 0) > MOST_ENTRIES:
         raise InputError(f"the matrix has more than {MOST_ENTRIES} rows or entries")
     if matrix.dtype == object and isinstance(matrix, np.ndarray):

@@ -134,6 +134,11 @@ def graphs_beneath(G: nx.Graph) -> list[nx.Graph]:
     return [G._graph, *graphs_beneath(G._graph)] if hasattr(G, "_graph") else []
 
 
+def is_directed(G: nx.Graph) -> bool | None:
+    """None for an undirected view, which can show an edge differently from its two ends."""
+    return None if graphs_beneath(G) and not G.is_directed() else G.is_directed()
+
+
 def stable_order(G: nx.Graph, nodes: list[Any]) -> Array | None:
     """Positions of a view's nodes in the order of the graph beneath, if that is another order.
 

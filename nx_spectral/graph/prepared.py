@@ -15,7 +15,7 @@ from ..runtime.arrays import Array
 from ..runtime.progress import announce
 from .csr import Csr
 from .from_matrix import ROUNDING, asymmetry, read_matrix
-from .from_networkx import read_networkx, stable_order
+from .from_networkx import is_directed, read_networkx, stable_order
 from .order import sorted_order
 from .weights import Weight, check_total, check_weights
 
@@ -99,7 +99,7 @@ def convert(G: GraphLike, weight: Weight) -> PreparedGraph:
     announce("Converting")
     if isinstance(G, nx.Graph):
         nodes, arcs = read_networkx(G, weight)
-        edges, loops = undirected(arcs, nodes, G.is_directed())
+        edges, loops = undirected(arcs, nodes, is_directed(G))
         said = G.graph[GEOMETRIC] if isinstance(G.graph.get(GEOMETRIC), bool) else None
         graph = PreparedGraph(tuple(nodes), edges, loops, weight, stable_order(G, nodes), said)
     else:

@@ -9,6 +9,7 @@ from scipy import sparse
 from sklearn.utils import check_array
 
 from ..errors import InputError, InputTypeError
+from ..graph.structure import well_formed
 from ..runtime.arrays import Array
 
 # A dense array or a CSR array of floats, with a point in each row.
@@ -17,6 +18,7 @@ MOST_MAGNITUDE = 1e140
 
 
 def read_points(X: Any) -> Points:
+    X = well_formed(X)
     try:
         points = check_array(X, accept_sparse="csr", dtype=float, ensure_all_finite=False)
     except (TypeError, ValueError) as error:

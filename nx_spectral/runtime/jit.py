@@ -8,12 +8,12 @@ import functools
 import threading
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
 
 from . import interrupts
+from .sources import PACKAGE
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -21,7 +21,7 @@ R = TypeVar("R")
 # On arrays up to this size, a kernel's Python body ends within a fraction of a second.
 SMALL_ARRAY = 4000
 # Interpreting stops once it has cost a fair share of what compiling would, or loading from disk.
-_WAS_COMPILED = any(Path(__file__).parent.parent.glob("graph/__pycache__/*.nbi"))
+_WAS_COMPILED = any(PACKAGE.glob("graph/__pycache__/*.nbi"))
 INTERPRETER_SECONDS = 0.3 if _WAS_COMPILED else 3.0
 
 _unregistered_helpers: list[Callable[..., Any]] = []

@@ -12,6 +12,7 @@ import operator
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.errors import TypingError
 from numba.extending import intrinsic, models, overload, register_model
 
 from . import lanes
@@ -34,11 +35,19 @@ class LanesModel(models.PrimitiveModel):
         super().__init__(manager, lanes_type, lanes_type.vector)
 
 
+def _lanes_of(block):
+    """`_address` knows no strides, so any other array would give wrong numbers."""
+    is_block = isinstance(block, types.Array) and block.ndim == 2 and block.layout == "C"
+    if not (is_block and block.dtype in (types.float32, types.float64)):
+        raise TypingError(f"lanes need a C-contiguous block of floats, not {block}")
+    return Lanes(block.dtype)
+
+
 def _address(context, builder, block_type, block, row, column):
     array = context.make_array(block_type)(context, builder, block)
     width = builder.extract_value(array.shape, 1)
     first = builder.gep(array.data, [builder.add(builder.mul(row, width), column)])
-    return builder.bitcast(first, Lanes(block_type.dtype).vector.as_pointer())
+    return builder.bitcast(first, _lanes_of(block_type).vector.as_pointer())
 
 
 @intrinsic
@@ -46,7 +55,7 @@ def _zero(typing_context, block):
     def generate(context, builder, signature, args):
         return ir.Constant(signature.return_type.vector, None)
 
-    return Lanes(block.dtype)(block), generate
+    return _lanes_of(block)(block), generate
 
 
 @intrinsic
@@ -54,7 +63,7 @@ def _load(typing_context, block, row, column):
     def generate(context, builder, signature, args):
         return builder.load(_address(context, builder, block, *args), align=4)
 
-    return Lanes(block.dtype)(block, types.intp, types.intp), generate
+    return _lanes_of(block)(block, types.intp, types.intp), generate
 
 
 @intrinsic
@@ -62,7 +71,7 @@ def _store(typing_context, block, row, column, value):
     def generate(context, builder, signature, args):
         builder.store(args[3], _address(context, builder, block, *args[:3]), align=4)
 
-    return types.void(block, types.intp, types.intp, value), generate
+    return types.void(block, types.intp, types.intp, _lanes_of(block)), generate
 
 
 def _fetch(builder, address):
@@ -75,6 +84,8 @@ def _fetch(builder, address):
 
 @intrinsic
 def _prefetch(typing_context, block, row, column):
+    _lanes_of(block)
+
     def generate(context, builder, signature, args):
         _fetch(builder, _address(context, builder, block, *args))
 

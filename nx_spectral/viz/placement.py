@@ -100,7 +100,7 @@ def place(graph: PreparedGraph, groups: Array | None, rng: np.random.Generator) 
         groups, forces = np.zeros(W.n, np.int32), forces._replace(group_pull=0)
     # Roots, so that neither a heavy edge nor a hub takes over the picture.
     rows, charge = W.rows(), np.sqrt(W.counts() + 1.0)
-    springs = np.sqrt(W.weights / charge[rows] / charge[W.indices])
+    springs = np.sqrt(W.weights) / np.sqrt(charge[rows] * charge[W.indices])
     springs[groups[rows] != groups[W.indices]] *= forces.between_groups
     springs *= forces.springs / (springs.sum() or 1)
     return fitted(
