@@ -148,7 +148,7 @@ def test_tol_bounds_the_residuals(solver, tol):
 
 
 def test_when_every_method_fails_there_is_an_error(monkeypatch):
-    for budget in "FILTER_PRODUCTS", "LAST_FILTER_PRODUCTS", "LOBPCG_STEPS":
+    for budget in "FILTER_PRODUCTS", "LAST_FILTER_PRODUCTS", "LOBPCG_STEPS", "GRADED_STEPS":
         monkeypatch.setattr(solve, budget, 1)
     with pytest.raises(nxs.ConvergenceError, match="tol"):
         nxs.spectrum(nx.grid_2d_graph(30, 30), 4)

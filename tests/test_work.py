@@ -28,7 +28,7 @@ def work(monkeypatch):
 
     count(product.BlockProduct, "__call__", "products")
     count(lobpcg, "_next_basis", "steps")
-    count(solve, "solve_factorised", "factorisations")
+    count(solve, "solve_graded", "factorisations")
     count(embedding, "lowest_pairs", "eigensolves")
     return counts
 

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..runtime.arrays import Array
+from ..runtime.child import stoppable
 from ..runtime.jit import helper, kernel
 from ..runtime.lanes import lane_count, load, store, zero
 from ..runtime.threads import run_spans
@@ -27,6 +28,8 @@ WEAKEST_DIRECTION = {4: 1e-5, 8: 1e-11}
 def over_rows(job: Callable[[int, int], Any], block: Array) -> list[Any]:
     """Call `job(start, stop)` on spans of a block's rows."""
     count = min(2 * (block.nbytes // SPAN_BYTES // 2) or 1, MOST_SPANS)
+    # No span is wider than it is tall, or their Gram matrices would outweigh the block.
+    count = min(count, len(block) // block.shape[1] or 1)
     return run_spans(job, [len(block) * span // count for span in range(count + 1)])
 
 
@@ -75,13 +78,22 @@ def ritz_pairs(X: Array, AX: Array) -> tuple[Array, Array, Array]:
 
     Directions that X spans only within rounding are left out. The third result is XᵀX.
     """
-    overlap, energy = gram(X, X), gram(X, AX)
+    overlap = gram(X, X)
+    return *rayleigh_ritz(gram(X, AX), overlap, X.itemsize), overlap
+
+
+def rayleigh_ritz(energy: Array, overlap: Array, itemsize: int) -> tuple[Array, Array]:
+    """Solve energy·c = θ·overlap·c, for Gram matrices of floats that have so many bytes."""
+    return stoppable(len(overlap), _solve_pencil, energy, overlap, WEAKEST_DIRECTION[itemsize])
+
+
+def _solve_pencil(energy: Array, overlap: Array, weakest: float) -> tuple[Array, Array]:
     lengths = np.sqrt(np.maximum(overlap.diagonal(), 1e-300))
     strengths, directions = np.linalg.eigh(overlap / lengths / lengths[:, None])
-    kept = strengths > WEAKEST_DIRECTION[X.itemsize] * strengths[-1]
+    kept = strengths > weakest * strengths[-1]
     basis = directions[:, kept] / np.sqrt(strengths[kept]) / lengths[:, None]
     values, rotation = np.linalg.eigh(basis.T @ (energy + energy.T) @ basis / 2)
-    return values, basis @ rotation, overlap
+    return values, basis @ rotation
 
 
 @kernel

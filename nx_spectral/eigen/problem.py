@@ -1,7 +1,6 @@
 """The eigenproblem of one connected graph, and when it counts as solved."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,8 @@ from .product import BlockProduct
 
 # Residuals stop falling at up to this many roundings of the matrix's norm.
 ROUNDING_FLOOR = 200
+# A value whose residual is this share of it has six digits, and needs no slower solver.
+FINEST_RELATIVE = 1e-6
 
 
 class Pairs(NamedTuple):
@@ -50,10 +51,6 @@ class Problem:
 
     def operator(self, dtype: DTypeLike) -> "Operator":
         return Operator(BlockProduct(self.couplings(dtype), dtype), self.diagonal.astype(dtype))
-
-    @cached_property
-    def dense(self) -> Array:
-        return np.diag(self.diagonal) - self.W.to_dense() / self.root / self.root[:, None]
 
 
 @dataclass

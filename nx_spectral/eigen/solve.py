@@ -7,15 +7,12 @@ import numpy as np
 from ..errors import ConvergenceError
 from ..graph.components import Components, split_components, streaming_order
 from ..graph.csr import Csr
-from ..multilevel.coarsen import contract
 from ..runtime.arrays import Array
 from ..runtime.progress import announce
-from . import tiny
-from .problem import Accuracy, Pairs, Problem
+from .problem import FINEST_RELATIVE, Accuracy, Pairs, Problem
 from .solvers.dense import MOST_JACOBI_NODES, solve_dense
-from .solvers.factorised import solve_factorised
 from .solvers.filtered import solve_filtered
-from .solvers.lobpcg import noise
+from .solvers.graded import solve_graded
 from .solvers.nested import solve_by_multigrid
 
 # LAPACK is the fastest up to this size, and when over a sixth of the pairs are wanted.
@@ -28,9 +25,8 @@ UNEVEN_DIAGONAL = 0.05
 # What each method may spend before the next is tried: many times what it usually needs.
 FILTER_PRODUCTS = 2500
 LOBPCG_STEPS = 200
+GRADED_STEPS = 600
 LAST_FILTER_PRODUCTS = 30_000
-# With more edges to a node than a planar graph can have, factors fill in: filter longer first.
-PLANAR_DENSITY = 3
 # From this size, the many products of an accurate solve repay numbering the nodes anew.
 RENUMBERED_NODES = 20_000
 
@@ -97,44 +93,60 @@ def _merge(found: list[Pairs], parts: list[Array], count: int) -> Pairs:
 def _solve_connected(
     problem: Problem, count: int, hops: int, accuracy: Accuracy, rng: np.random.Generator
 ) -> Pairs:
-    dense = problem.n <= DENSE_NODES or count > DENSE_SHARE * problem.n
+    dense = _is_dense(problem.n, count)
     if dense:
         pairs: Pairs | None = solve_dense(problem, count)
     else:
         pairs = next(filter(None, _attempts(problem, count, hops, accuracy, rng)), None)
     if pairs is None:
+        # Only a caller who gave a tolerance has one to raise.
+        advice = "" if accuracy.relative or accuracy.single_precision else "pass a larger tol, or "
         raise ConvergenceError(
-            f"no eigensolver converged on a component of {problem.n} nodes; pass a larger tol"
+            f"no eigensolver converged on a component of {problem.n} nodes, whose weights run "
+            f"from {problem.W.weights.min():.3g} to {problem.W.weights.max():.3g}; "
+            f"{advice}bring the weights closer together"
         )
-    if not (problem.tau or (dense and problem.n <= MOST_JACOBI_NODES)):
-        pairs = _mend_tiny_values(problem, pairs, accuracy, rng)
+    if dense and problem.n > MOST_JACOBI_NODES:
+        pairs = _resolved(problem, pairs, accuracy, rng)
     values, vectors, residuals = pairs
     vectors = vectors * (np.sqrt(problem.unit) / problem.root).astype(vectors.dtype)[:, None]
     return Pairs(np.maximum(values, 0) * problem.unit, vectors, residuals)
 
 
-def _mend_tiny_values(
-    problem: Problem, pairs: Pairs, accuracy: Accuracy, rng: np.random.Generator
-) -> Pairs:
-    tiny.sharpen(problem, pairs)
-    if not accuracy.relative or (clusters := tiny.rigid_clusters(problem, pairs)) is None:
-        return pairs
-    coarse = Problem(contract(problem.W, clusters), np.bincount(clusters, problem.mass))
-    found = _solve_connected(coarse, len(pairs.values), coarse.n, accuracy, rng)
-    # Both are upper bounds, so the lower is the truer.
-    return (
-        tiny.spread(problem, clusters, found) if found.values.sum() < pairs.values.sum() else pairs
-    )
+def _is_dense(n: int, count: int) -> bool:
+    return n <= DENSE_NODES or count > DENSE_SHARE * n
 
 
 def _attempts(
     problem: Problem, count: int, hops: int, accuracy: Accuracy, rng: np.random.Generator
 ) -> Iterator[Pairs | None]:
     """Run one method after another, the likeliest first."""
+
+    def resolved(pairs: Pairs | None) -> Pairs | None:
+        return pairs and _resolved(problem, pairs, accuracy, rng)
+
     if problem.tau or (hops < MULTIGRID_HOPS and problem.diagonal.mean() > UNEVEN_DIAGONAL):
-        yield solve_filtered(problem, count, accuracy, rng, FILTER_PRODUCTS)
+        yield resolved(solve_filtered(problem, count, accuracy, rng, FILTER_PRODUCTS))
     if not problem.tau:
-        yield solve_by_multigrid(problem, count, accuracy, rng, LOBPCG_STEPS)
-    if len(problem.W.indices) > 2 * PLANAR_DENSITY * problem.n:
-        yield solve_filtered(problem, count, accuracy, rng, LAST_FILTER_PRODUCTS)
-    yield solve_factorised(problem, count, accuracy, noise(problem, count, rng), LOBPCG_STEPS)
+        yield resolved(solve_by_multigrid(problem, count, accuracy, rng, LOBPCG_STEPS))
+    yield solve_graded(problem, count, accuracy, rng, GRADED_STEPS)
+    yield resolved(solve_filtered(problem, count, accuracy, rng, LAST_FILTER_PRODUCTS))
+
+
+def _resolved(
+    problem: Problem, pairs: Pairs, accuracy: Accuracy, rng: np.random.Generator
+) -> Pairs:
+    """`pairs`, with those solved again whose values drown in the rounding of the matrix's norm."""
+    errors = np.maximum(pairs.residuals, np.finfo(float).eps)
+    drowned = np.flatnonzero(errors > max(accuracy.relative, FINEST_RELATIVE) * pairs.values)
+    if not (accuracy.relative and len(drowned)):
+        return pairs
+    count = drowned[-1] + 1
+    # A vector that is all rounding would lead the search astray.
+    start = pairs.vectors[:, :count] if (errors < pairs.values).all() else None
+    if found := solve_graded(problem, count, accuracy, rng, GRADED_STEPS, start):
+        for whole, part in zip(pairs, found, strict=True):
+            whole[..., :count] = part
+        higher = pairs.vectors[:, count:]
+        higher -= found.vectors @ (found.vectors.T @ higher)
+    return pairs
