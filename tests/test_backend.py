@@ -104,6 +104,14 @@ def test_the_fiedler_family_equals_networkxs(G, weight, normalized):
         assert ours == np.argsort(vectors[0], kind="stable").tolist()
 
 
+@pytest.mark.parametrize("kind", ALL_KINDS)
+@pytest.mark.parametrize("weights", [[], [0], [1, -1]])
+def test_modularity_without_weight_is_what_this_networkx_makes_it(kind, weights):
+    G = nx.empty_graph(3, kind)
+    G.add_weighted_edges_from((0, node, weight) for node, weight in enumerate(weights, 1))
+    assert outcomes(nx.community.modularity, G, [{0}, {1, 2}]) in (None, (0, 0))
+
+
 def test_networkxs_faults_are_not_copied():
     G = nx.relabel_nodes(bridged(1e-17), {0: (0, 0), 1: "1", 2: (1, 2, 3), 9: 1})
     assert nx.spectral_bisection(G, backend="spectral") == (set(list(G)[:5]), set(list(G)[5:]))

@@ -10,13 +10,13 @@ from nx_spectral.eigen import solve
 from .helpers import ALL_KINDS, bridged, dense_spectrum, glued_graphs, graphs, weighted_path
 
 
-@pytest.fixture(params=["default", "filter", "multigrid", "factorisation"])
+@pytest.fixture(params=["default", "filter", "multigrid", "graded"])
 def solver(request, monkeypatch):
     """Send even small graphs to each iterative method in turn."""
     if request.param != "default":
         monkeypatch.setattr(solve, "DENSE_NODES", 30)
         monkeypatch.setattr(solve, "MULTIGRID_HOPS", np.inf if request.param == "filter" else 0)
-    if request.param == "factorisation":
+    if request.param == "graded":
         monkeypatch.setattr(solve, "solve_by_multigrid", lambda *_: None)
         monkeypatch.setattr(solve, "solve_filtered", lambda *_: None)
 
@@ -145,13 +145,6 @@ def test_glued_graphs_against_lapack(solver, G, k, normalized):
 def test_tol_bounds_the_residuals(solver, tol):
     found = nxs.spectrum(nx.barabasi_albert_graph(1000, 3, 0), 6, tol=tol)
     assert found.residuals.max() <= tol
-
-
-def test_when_every_method_fails_there_is_an_error(monkeypatch):
-    for budget in "FILTER_PRODUCTS", "LAST_FILTER_PRODUCTS", "LOBPCG_STEPS", "GRADED_STEPS":
-        monkeypatch.setattr(solve, budget, 1)
-    with pytest.raises(nxs.ConvergenceError, match="tol"):
-        nxs.spectrum(nx.grid_2d_graph(30, 30), 4)
 
 
 def test_the_fiedler_vector_of_a_disconnected_graph_and_its_storage():

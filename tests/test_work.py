@@ -28,7 +28,7 @@ def work(monkeypatch):
 
     count(product.BlockProduct, "__call__", "products")
     count(lobpcg, "_next_basis", "steps")
-    count(solve, "solve_graded", "factorisations")
+    count(solve, "solve_graded", "graded solves")
     count(embedding, "lowest_pairs", "eigensolves")
     return counts
 
@@ -49,7 +49,7 @@ def subdivided(G, pieces):
 def test_the_filter_needs_few_products(work, G, most_products):
     nxs.spectrum(G, 8, tol=1e-6)
     assert 0 < work["products"] <= most_products
-    assert work["steps"] == work["factorisations"] == 0
+    assert work["steps"] == work["graded solves"] == 0
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_the_filter_needs_few_products(work, G, most_products):
 def test_multigrid_needs_few_steps(work, G):
     nxs.spectrum(G, 8, tol=1e-6)
     assert 0 < work["steps"] <= 14
-    assert work["factorisations"] == 0
+    assert work["graded solves"] == 0
 
 
 def test_roads_are_solved_on_their_junctions(monkeypatch):

@@ -13,8 +13,8 @@ from ..cuts.drivers.divide import Divider
 from ..cuts.drivers.division import Division
 from ..cuts.drivers.recursive import part_task
 from ..cuts.objectives import OBJECTIVES
-from ..eigen.pairs import eigenpairs, fix_signs, node_mass
-from ..eigen.problem import Accuracy
+from ..eigen.bound import eigenvalue_bound
+from ..eigen.pairs import fix_signs, node_mass
 from ..errors import InputError
 from ..graph.components import find_components, members
 from ..graph.groups import labels_of
@@ -137,13 +137,10 @@ class Partition:
         """A score that no partition into k groups can beat.
 
         It is the sum of the k smallest eigenvalues less their error. It bounds the ratio cut if
-        that was the objective, and otherwise the normalized cut.
+        that was the objective, and otherwise the normalized cut. For thousands of groups of a
+        large graph it raises `InputError`.
         """
-        graph, normalized = self._graph, self._request.objective != "ratio_cut"
-        values, _, residuals = eigenpairs(graph, self.k, normalized, Accuracy(relative=1e-5), 0)
-        norm = 1.0 if normalized else graph.degree.max()
-        errors = (residuals + 8 * np.finfo(float).eps) * norm
-        return float(np.maximum(values - errors, 0).sum())
+        return eigenvalue_bound(self._graph, self.k, self._request.objective != "ratio_cut")
 
     @own_threads()
     def split(self, group: int, k: int = 2, *, seed: Seed = 0) -> "Partition":

@@ -6,6 +6,7 @@ from ..graph.components import find_components, split_components
 from ..graph.prepared import PreparedGraph
 from ..options import Seed, generator
 from ..runtime.arrays import Array
+from ..runtime.memory import require_memory
 from ..runtime.threads import own_threads
 from .packing import pack_discs
 from .pairs import SIX_DIGITS, eigenpairs
@@ -22,6 +23,7 @@ def eigenmap(graph: PreparedGraph, dim: int, seed: Seed) -> tuple[Array, Array]:
         values, vectors, _ = eigenpairs(graph, dim + 1, True, SIX_DIGITS, rng)
         return np.ascontiguousarray(vectors[:, 1:]), values[1:]
 
+    require_memory(16.0 * len(graph) * dim, f"{dim:,} coordinates of {len(graph):,} nodes")
     coordinates, largest = np.zeros((len(graph), dim)), components.sizes.argmax()
     radii, values, scale = np.sqrt(components.sizes), np.zeros(0), 1.0
     for number, (nodes, W) in enumerate(split_components(graph.edges, components)):

@@ -1,6 +1,6 @@
 """Choose a solver for each component, and put their eigenpairs together."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from ..errors import ConvergenceError
 from ..graph.components import Components, split_components, streaming_order
 from ..graph.csr import Csr
 from ..runtime.arrays import Array
+from ..runtime.memory import require_memory
 from ..runtime.progress import announce
 from .problem import FINEST_RELATIVE, Accuracy, Pairs, Problem
 from .solvers.dense import MOST_JACOBI_NODES, solve_dense
@@ -29,6 +30,8 @@ GRADED_STEPS = 600
 LAST_FILTER_PRODUCTS = 30_000
 # From this size, the many products of an accurate solve repay numbering the nodes anew.
 RENUMBERED_NODES = 20_000
+# Peak memory as measured, in float64 copies of the wanted vectors; LAPACK's, of the matrix.
+RESULT_COPIES, FILTER_COPIES, MULTIGRID_COPIES, GRADED_COPIES, DENSE_COPIES = 2, 6, 18, 25, 5
 
 
 def lowest_pairs(
@@ -44,22 +47,43 @@ def lowest_pairs(
 
     Each residual is relative to the largest diagonal entry of M⁻¹L in its component.
     """
-    announce("Finding eigenvectors")
+    _require_vectors(W.n, count, RESULT_COPIES)
     known = 0 if tau else min(count, len(components))
-    found = [Pairs(np.zeros(known), null_space(components, mass, known), np.zeros(known))]
-    parts = [np.arange(W.n)]
-    if known < count:
-        for nodes, part in split_components(W, components):
-            wanted = min(count - known, len(nodes) - (not tau))
-            if wanted:
-                if part.n >= RENUMBERED_NODES and not accuracy.single_precision:
-                    order = streaming_order(part)
-                    nodes, part = nodes[order], part.subgraph(order)
-                problem = Problem(part, mass[nodes], tau)
-                hops = int(components.hops[nodes].max())
-                found.append(_solve_connected(problem, wanted, hops, accuracy, rng))
-                parts.append(nodes)
+    zeros = Pairs(np.zeros(known), null_space(components, mass, known), np.zeros(known))
+    solved = _solve_components(W, mass, count - known, components, accuracy, rng, tau)
+    parts, found = zip((np.arange(W.n), zeros), *solved, strict=True)
     return _merge(found, parts, count)
+
+
+def lowest_values(
+    W: Csr, mass: Array, count: int, components: Components, accuracy: Accuracy,
+    rng: np.random.Generator,
+) -> tuple[Array, Array]:  # fmt: skip
+    """The values and residuals of `lowest_pairs`, with one component's vectors held at a time."""
+    known = min(count, len(components))
+    solved = _solve_components(W, mass, count - known, components, accuracy, rng, 0.0)
+    found = np.hstack([np.zeros((2, known)), *([x.values, x.residuals] for _, x in solved)])
+    values, residuals = found[:, np.argsort(found[0])[:count]]
+    return values, residuals
+
+
+def _solve_components(
+    W: Csr, mass: Array, count: int, components: Components, accuracy: Accuracy,
+    rng: np.random.Generator, tau: float,
+) -> Iterator[tuple[Array, Pairs]]:  # fmt: skip
+    """Each component's nodes, and up to `count` of its pairs whose values are not zero."""
+    announce("Finding eigenvectors")
+    for nodes, part in split_components(W, components) if count else ():
+        if wanted := min(count, len(nodes) - (not tau)):
+            if part.n >= RENUMBERED_NODES and not accuracy.single_precision:
+                order = streaming_order(part)
+                nodes, part = nodes[order], part.subgraph(order)
+            problem, hops = Problem(part, mass[nodes], tau), int(components.hops[nodes].max())
+            yield nodes, _solve_connected(problem, wanted, hops, accuracy, rng)
+
+
+def _require_vectors(n: int, count: int, copies: float) -> None:
+    require_memory(8.0 * n * count * copies, f"{count:,} eigenvectors of {n:,} nodes")
 
 
 def null_space(components: Components, mass: Array, count: int) -> Array:
@@ -76,7 +100,7 @@ def null_space(components: Components, mass: Array, count: int) -> Array:
     return levels.take(components.labels, axis=0)
 
 
-def _merge(found: list[Pairs], parts: list[Array], count: int) -> Pairs:
+def _merge(found: Sequence[Pairs], parts: Sequence[Array], count: int) -> Pairs:
     values = np.concatenate([pairs.values for pairs in found])
     order = np.argsort(values, kind="stable")[:count]
     owners = np.repeat(np.arange(len(found)), [len(pairs.values) for pairs in found])[order]
@@ -93,8 +117,9 @@ def _merge(found: list[Pairs], parts: list[Array], count: int) -> Pairs:
 def _solve_connected(
     problem: Problem, count: int, hops: int, accuracy: Accuracy, rng: np.random.Generator
 ) -> Pairs:
-    dense = _is_dense(problem.n, count)
+    dense = problem.n <= DENSE_NODES or count > DENSE_SHARE * problem.n
     if dense:
+        _require_vectors(problem.n, count, DENSE_COPIES * problem.n / count)
         pairs: Pairs | None = solve_dense(problem, count)
     else:
         pairs = next(filter(None, _attempts(problem, count, hops, accuracy, rng)), None)
@@ -113,10 +138,6 @@ def _solve_connected(
     return Pairs(np.maximum(values, 0) * problem.unit, vectors, residuals)
 
 
-def _is_dense(n: int, count: int) -> bool:
-    return n <= DENSE_NODES or count > DENSE_SHARE * n
-
-
 def _attempts(
     problem: Problem, count: int, hops: int, accuracy: Accuracy, rng: np.random.Generator
 ) -> Iterator[Pairs | None]:
@@ -126,9 +147,12 @@ def _attempts(
         return pairs and _resolved(problem, pairs, accuracy, rng)
 
     if problem.tau or (hops < MULTIGRID_HOPS and problem.diagonal.mean() > UNEVEN_DIAGONAL):
+        _require_vectors(problem.n, count, FILTER_COPIES)
         yield resolved(solve_filtered(problem, count, accuracy, rng, FILTER_PRODUCTS))
     if not problem.tau:
+        _require_vectors(problem.n, count, MULTIGRID_COPIES)
         yield resolved(solve_by_multigrid(problem, count, accuracy, rng, LOBPCG_STEPS))
+    _require_vectors(problem.n, count, GRADED_COPIES)
     yield solve_graded(problem, count, accuracy, rng, GRADED_STEPS)
     yield resolved(solve_filtered(problem, count, accuracy, rng, LAST_FILTER_PRODUCTS))
 

@@ -1,4 +1,4 @@
-"""How much memory this process can have."""
+"""Refuse a job that cannot fit in memory, before it starts."""
 
 import math
 import os
@@ -6,8 +6,21 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from ..errors import InputError
+
+# Less than our libraries take to load, so small jobs are spared the look at the limits.
+ALWAYS_FITS = 1e8
 # A container's limit, under the two versions of control groups.
 CONTAINER_LIMITS = "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"
+
+
+def require_memory(size: float, job: str) -> None:
+    """`job` names, in the plural, the things that need `size` bytes."""
+    if size > ALWAYS_FITS and size > (limit := memory_limit()):
+        raise InputError(
+            f"{job} need about {size / 1e9:,.1f} GB of memory, and there is {limit / 1e9:,.1f} GB; "
+            "ask for fewer"
+        )
 
 
 def memory_limit() -> float:

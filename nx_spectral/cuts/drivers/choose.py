@@ -15,7 +15,7 @@ from ..selection import gaps
 from ..task import Task
 from .candidates import Candidates
 from .communities import NO_GROUPS, Choice, choose_communities
-from .divide import Divider
+from .divide import MOST_SPECTRAL_GROUPS, Divider
 from .division import SHORTLIST, Division
 from .recursive import even_paths
 from .runners_up import with_runners_up
@@ -83,7 +83,9 @@ def divide_like(divider: Divider, chosen: Division) -> Division:
 
 
 def rank_counts(divider: Divider, counts: list[int]) -> dict[int, float]:
-    """The caller's values of k for a geometric graph, the best first, if it needs cutting."""
+    """The caller's values of k for a geometric graph, the best first, if its spectrum tells."""
+    if max(counts) > MOST_SPECTRAL_GROUPS:
+        return {}
     plan = divider.plan(min(max(counts) + 1, divider.task.level.n))
     return _ratios(divider, plan.to_cut, counts) if plan.k > 1 else {}
 

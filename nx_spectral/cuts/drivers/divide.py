@@ -149,8 +149,9 @@ class Divider:
             return labels, paths
         if core.searches and free and core.objective.follows_resolutions:
             labels = find_communities(self.candidates(components), k)
-        elif core.searches and free and k > MOST_SPECTRAL_GROUPS:
-            labels = polish(core, level, merge_down(level, core.cost(level), k), self.rng)
+        elif core.searches and k > MOST_SPECTRAL_GROUPS:
+            cost = core.objective.growing_cost(float(level.mass.sum()))._replace(limits=core.limits)
+            labels = polish(core, level, merge_down(level, cost, k), self.rng)
         else:
             labels = cut_kway(core, k, self.start(components, k), self.rng)
         return labels, even_paths(k)

@@ -1,11 +1,14 @@
 """Turn eigenvectors into groups."""
 
+from functools import partial
+
 import numpy as np
 
 from ...eigen.blocks import over_rows
 from ...graph.csr import Csr
 from ...multilevel.level import Level
 from ...runtime.arrays import Array
+from ...runtime.child import stoppable
 from ...runtime.jit import kernel
 from ..cost import Cost, terms
 
@@ -34,7 +37,8 @@ def by_kmeans(
 def by_pivoted_qr(points: Array, weights: Array, k: int, rng: np.random.Generator) -> Array:
     """Damle, Minden and Ying's rounding: turn k pivot rows onto the axes, and take the nearest."""
     sample, weights = _sample(points, weights, k, rng)
-    left, _, right = np.linalg.svd(sample[_pivots(sample, weights, k, None)], full_matrices=False)
+    pivots = sample[_pivots(sample, weights, k, None)]
+    left, _, right = stoppable(k, partial(np.linalg.svd, full_matrices=False), pivots)
     return fill_empty_groups(_nearest(points, left @ right), k)
 
 

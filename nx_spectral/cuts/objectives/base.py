@@ -61,6 +61,10 @@ class Objective(ABC):
     def cost(self, total_mass: float) -> Cost:
         """What moves lower."""
 
+    def growing_cost(self, total_mass: float) -> Cost:
+        """What merges of single nodes lower."""
+        return self.cost(total_mass)
+
     def fitted_cost(self, totals: Array) -> Cost:
         """What moves lower near these groups."""
         return self.cost(float(totals[1].sum()) or 1.0)

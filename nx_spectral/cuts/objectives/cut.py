@@ -3,6 +3,7 @@
 from ...multilevel.level import Level
 from ..cost import PENALISED, Cost
 from .base import Objective, Operator, regularised
+from .ratio_cut import RatioCut
 
 
 class Cut(Objective):
@@ -17,3 +18,7 @@ class Cut(Objective):
 
     def cost(self, total_mass: float) -> Cost:
         return Cost(PENALISED, total_mass)
+
+    def growing_cost(self, total_mass: float) -> Cost:
+        # By the cut alone, a few groups would fill up and leave the other nodes single.
+        return RatioCut().cost(total_mass)

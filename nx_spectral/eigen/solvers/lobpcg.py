@@ -35,9 +35,11 @@ def noise(problem: Problem, count: int, rng: np.random.Generator) -> Array:
 def solve_lobpcg(
     steps: Iterator[Pairs], count: int, accuracy: Accuracy, most_steps: int
 ) -> Pairs | None:
-    """The whole block once its `count` lowest pairs are done, or None if the steps run out."""
+    """The whole block once its `count` lowest pairs are done, or None if they will not be."""
     progress = Progress(accuracy, np.float64)
     for pairs in islice(steps, most_steps):
+        if accuracy.relative and pairs.values[0] < progress.floor:
+            return None  # the value is lost in rounding
         if progress.done(pairs.values[:count], pairs.residuals[:count]):
             return pairs
     return None
