@@ -103,6 +103,15 @@ def test_a_value_far_under_the_next(k):
     np.testing.assert_allclose(nxs.spectrum(G, k, normalized=False).values, expected[:k], rtol=1e-6)
 
 
+def test_weights_at_the_end_of_the_floats_do_not_hang_the_coarsening():
+    G = with_some(nx.random_regular_graph(8, 400, 0), 1440, 5e-324)
+    try:
+        found = nxs.spectrum(G, 3, normalized=False).values
+    except nxs.ConvergenceError:
+        return
+    np.testing.assert_allclose(found, dense_spectrum(G, False)[:3], atol=1e-13)
+
+
 def test_lapacks_drowned_values_are_solved_again():
     G = SKEWED["cycle"]
     found, expected = nxs.spectrum(G, 200).values, values_from_the_inverse(G, True)

@@ -1,6 +1,7 @@
 """Choose a solver for each component, and put their eigenpairs together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -151,10 +152,17 @@ def _attempts(
         yield resolved(solve_filtered(problem, count, accuracy, rng, FILTER_PRODUCTS))
     if not problem.tau:
         _require_vectors(problem.n, count, MULTIGRID_COPIES)
-        yield resolved(solve_by_multigrid(problem, count, accuracy, rng, LOBPCG_STEPS))
+        yield resolved(_tried(solve_by_multigrid, problem, count, accuracy, rng, LOBPCG_STEPS))
     _require_vectors(problem.n, count, GRADED_COPIES)
-    yield solve_graded(problem, count, accuracy, rng, GRADED_STEPS)
+    yield _tried(solve_graded, problem, count, accuracy, rng, GRADED_STEPS)
     yield resolved(solve_filtered(problem, count, accuracy, rng, LAST_FILTER_PRODUCTS))
+
+
+def _tried(solver: Callable[..., Pairs | None], *args: object) -> Pairs | None:
+    """A solver that inverts L has failed if the inverse of a very light edge overflows."""
+    with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
+        return solver(*args)
+    return None
 
 
 def _resolved(
@@ -168,7 +176,7 @@ def _resolved(
     count = drowned[-1] + 1
     # A vector that is all rounding would lead the search astray.
     start = pairs.vectors[:, :count] if (errors < pairs.values).all() else None
-    if found := solve_graded(problem, count, accuracy, rng, GRADED_STEPS, start):
+    if found := _tried(solve_graded, problem, count, accuracy, rng, GRADED_STEPS, start):
         for whole, part in zip(pairs, found, strict=True):
             whole[..., :count] = part
         higher = pairs.vectors[:, count:]

@@ -127,7 +127,7 @@ def _join_clusters(
     for node in order:
         if joined[node]:
             continue
-        best, best_rating = node, 0.0
+        best, best_rating = node, -1.0  # a very light tie's rating underflows to zero
         for place in range(add_ties(W, node, leaders, tie, seen, 0)):
             other = seen[place]
             rating = tie[other] * (tie[other] / mass[other])

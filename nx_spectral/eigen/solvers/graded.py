@@ -131,6 +131,8 @@ def _without(known: Array, F: Array, mass: Array) -> Array:
 def _lowest_in_span(L: _Laplacian, basis: Array, mass: Array, most: int) -> tuple[Array, Array]:
     """Ritz values, and the mixing for their vectors with fᵀMf = 1."""
     inverses, mixing = rayleigh_ritz(basis.T @ (mass * basis), L.energy(basis), basis.itemsize)
+    if not inverses.max(initial=0) > 0:
+        raise np.linalg.LinAlgError("the basis has left the range of floats")
     kept = np.flatnonzero(inverses > inverses[-1] / RESOLVED_RANGE)[::-1][:most]
     return 1 / inverses[kept], mixing[:, kept] / np.sqrt(inverses[kept])
 

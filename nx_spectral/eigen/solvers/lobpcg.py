@@ -56,9 +56,7 @@ def lobpcg_steps(problem: Problem, start: Array, precondition: Preconditioner) -
     while True:
         scale_rows(directions, root)
         known = gram(basis, directions)[: 2 * width]
-        lengths = mix(basis, basis, -known, directions, np.eye(width), at=2 * width)
-        if not np.isfinite(lengths).all():  # the inverse of a very light edge has overflowed
-            return
+        mix(basis, basis, -known, directions, np.eye(width), at=2 * width)
         # The whole basis: any trace of the null vector would grow, since it has the lowest value.
         project_out(basis, problem.null)
         A(image, basis)
