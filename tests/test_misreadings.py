@@ -190,7 +190,7 @@ def test_rounded_ids_are_refused(tmp_path, id_):
 def test_long_tables_are_numbered_as_pandas_does(tmp_path, monkeypatch, prefix, keys_collide):
     monkeypatch.setattr(ids, "MANY_ROWS", 100)
     if keys_collide and prefix:
-        monkeypatch.setattr(ids, "_pack", lambda text, bounds, keys: keys.fill(1) or 99)
+        monkeypatch.setattr(ids, "_pack", lambda text, bounds, keys: keys.fill(1))
     ends = np.char.add(prefix, np.random.default_rng(0).integers(9000, size=(5000, 2)).astype(str))
     pd.DataFrame(ends, columns=["from", "to"]).to_csv(tmp_path / "a.csv", index=False)
     G = read_graph(tmp_path / "a.csv", directed=True)

@@ -5,6 +5,7 @@ import os
 import warnings
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import repeat
 from typing import IO, Any
 
 import networkx as nx
@@ -16,6 +17,7 @@ from ..graph.prepared import convert
 from ..graph.weights import Weight, as_floats, check_weight_key, check_weights
 from ..options import generator
 from ..runtime.arrays import Array
+from ..runtime.collector import building_records
 from ..viz import placement, style
 from . import looks
 from .columns import Column, distinct_names, escape, keys_of, values_of
@@ -56,6 +58,7 @@ class Columns(dict[Hashable, Column]):
 class Export:
     """A checked graph, with the look of each node. The options are those of `write_gexf`."""
 
+    @building_records()
     def __init__(
         self, G: nx.Graph, groups: Any, layout: bool, restyle: bool, weight: Weight
     ) -> None:
@@ -65,35 +68,37 @@ class Export:
         self.structure, self.edge_columns = structure_of(G.graph), Columns()
         degree = self._survey_edges()
         self.own_looks = [
-            looks.own_look(record.get("viz"), looks.PARTS["node"], node)
+            looks.own_look(record["viz"], looks.PARTS["node"], node) if "viz" in record else {}
             for node, record in zip(self.nodes, self.records, strict=True)
         ]
-        ours = self._our_looks(style.group_numbers(G, self.nodes, groups), degree, layout)
+        # For each part of a look, each node's value or None.
+        self.looks = self._our_looks(style.group_numbers(G, self.nodes, groups), degree, layout)
         self.keeps_own_colours = not restyle and looks.has_own_colours(self.own_looks)
         imposed = {"color", "size"} if restyle else set() if self.keeps_own_colours else {"color"}
-        self.looks = [
-            look | own | {part: look[part] for part in imposed & look.keys()} if own else look
-            for look, own in zip(ours, self.own_looks, strict=True)
-        ]
+        for part in looks.PARTS["node"] if any(self.own_looks) else ():
+            if part not in imposed & self.looks.keys():
+                ours = self.looks.get(part, repeat(None))
+                self.looks[part] = list(map(dict.get, self.own_looks, repeat(part), ours))
 
-    def _our_looks(self, groups: Array | None, degree: Array, may_lay_out: bool) -> Iterator[Any]:
-        parts: dict[str, Any] = {"size": style.node_sizes(degree).round(2)}
+    def _our_looks(self, groups: Array | None, degree: Array, may_lay_out: bool) -> dict[str, Any]:
+        sizes = style.node_sizes(degree).round(2)
         points = placement.own_positions(self.G, self.nodes)
         if own := [
             list(look["position"].values()) for look in self.own_looks if "position" in look
         ]:
             # Pajek's lie between 0 and 1, where nodes of the usual size would hide each other.
-            parts["size"] *= min(np.ptp(own, axis=0).max() / REACH, 1) or 1
+            sizes *= min(np.ptp(own, axis=0).max() / REACH, 1) or 1
         elif points is None and may_lay_out and groups is not None:
             points = placement.place(convert(self.G, self.weight), groups, generator(0))
-        parts["size"] = parts["size"].tolist()
+        distinct, which = np.unique(sizes, return_inverse=True)
+        parts: dict[str, Any] = {"size": distinct.astype(object)[which].tolist()}
         if groups is not None:
             palette = list(map(looks.colour, style.colours(groups)))
-            parts["color"] = map(palette.__getitem__, groups.tolist())
+            parts["color"] = list(map(palette.__getitem__, groups.tolist()))
         if points is not None:
             rows = (REACH * placement.fitted(points)).round(3).tolist()
-            parts["position"] = ({"x": x, "y": y, "z": sum(z, 0.0)} for x, y, *z in rows)
-        return (dict(zip(parts, row, strict=True)) for row in zip(*parts.values(), strict=True))
+            parts["position"] = [{"x": x, "y": y, "z": sum(z, 0.0)} for x, y, *z in rows]
+        return parts
 
     def _survey_edges(self) -> Array:
         """Type the edges' columns, check their weights, and return the degrees."""

@@ -1,15 +1,15 @@
 """What every reader gives: nodes, and edges as arrays. It becomes a graph or a snapshot."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import networkx as nx
 import numpy as np
 from scipy import sparse
 
-from ..graph.prepared import PreparedGraph, undirected
-from ..graph.weights import check_total, check_weights
+from ..graph.from_edges import from_edges
+from ..graph.prepared import PreparedGraph
 from ..runtime.arrays import Array
 from .source import Source, at_line
 
@@ -70,16 +70,11 @@ class Network:
 
     def to_snapshot(self) -> tuple[PreparedGraph, int]:
         """The graph, and the number of its edges."""
-        nodes, u, v = tuple(self.nodes), self.sources, self.targets
-        weights = np.ones(len(u)) if self.weights is None else self.weights
-        check_weights(weights, lambda at: (nodes[u[at]], nodes[v[at]]))
-        check_total(weights)
         mirrored = self.repeats == "mirrored" and not self.directed
-        arcs = sparse.csr_array((weights, (u, v) if mirrored else self.pairs()), (len(nodes),) * 2)
-        if mirrored:
-            arcs = sparse.triu(arcs.maximum(arcs.T), format="csr")
-        edges, loops = undirected(arcs, nodes, directed=True)
-        return PreparedGraph(nodes, edges, loops if self.directed else loops / 2), arcs.nnz
+        ends = (self.sources, self.targets) if mirrored else self.pairs()
+        graph, edges = from_edges(self.nodes, *ends, self.weights, mirrored=mirrored)
+        # As NetworkX's directed graphs have it, a loop leaves its node and arrives there.
+        return replace(graph, loops=graph.loops * (1 + self.directed)), edges
 
     def to_networkx(self) -> nx.Graph:
         """Repeated edges add up, unless that would lose attributes: then they stay parallel."""

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import networkx as nx
 
 from ..errors import InputError
+from ..runtime.collector import building_records
 from .files import FilePath
 from .network import Network
 from .source import Source, blaming
@@ -128,6 +129,7 @@ def read_graph(
     return finish(read_network(file), nodes, node_id)
 
 
+@building_records()
 def finish(network: Network, nodes: Any = None, node_id: str | None = None) -> nx.Graph:
     """The NetworkX graph, with the attributes of any tables of nodes."""
     G = network.to_networkx()
@@ -140,6 +142,7 @@ def finish(network: Network, nodes: Any = None, node_id: str | None = None) -> n
     return G
 
 
+@building_records()
 def read_network(file: Source) -> Network:
     with blaming(file.path):
         file.format = _format_of(file)

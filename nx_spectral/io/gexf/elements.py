@@ -1,6 +1,7 @@
 """The XML of GEXF's nodes or edges: their declarations, values, structure and looks."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import repeat
 from typing import Any
 
 from ...graph.groups import is_blank
@@ -136,17 +137,29 @@ def _parent(id_: Any) -> str:
     return f"<parent{xml_attributes({'for': id_})}/>"
 
 
+def _colour(colour: Look) -> str:
+    """Readers differ on hex."""
+    opacity = f' a="{colour["a"]}"' if colour["a"] < 1 else ""
+    return f'r="{colour["r"]}" g="{colour["g"]}" b="{colour["b"]}"{opacity}'
+
+
 def _node_shape(shape: str) -> str:
     return f'value="{shape}"' if shape in NODE_SHAPES else f'value="image" uri="{escape(shape)}"'
 
 
 EDGE_VIZ = {
-    "color": lambda c: 'r="{r}" g="{g}" b="{b}"'.format_map(c) + f' a="{c["a"]}"' * (c["a"] < 1),
-    "position": 'x="{x}" y="{y}" z="{z}"'.format_map,
+    "color": _colour,
+    "position": lambda at: f'x="{at["x"]}" y="{at["y"]}" z="{at["z"]}"',
     **dict.fromkeys(("size", "thickness", "shape"), 'value="{}"'.format),
 }
 NODE_VIZ = EDGE_VIZ | {"shape": _node_shape}
 
 
-def viz_elements(look: Look, spellings: Mapping[str, Any]) -> str:
-    return "".join([f"<viz:{part} {spellings[part](value)}/>" for part, value in look.items()])
+def viz_elements(looks: Mapping[str, list[Any]], spellings: Mapping[str, Any]) -> Iterable[str]:
+    """For each record, given the values of each part. One that many share is spelt once."""
+    columns = []
+    for part, values in looks.items():
+        distinct = {id(value): value for value in values if value is not None}
+        spelt = {at: f"<viz:{part} {spellings[part](value)}/>" for at, value in distinct.items()}
+        columns.append(map(spelt.get, map(id, values), repeat("")))
+    return map("".join, zip(*columns, strict=True))

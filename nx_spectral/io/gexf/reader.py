@@ -74,7 +74,8 @@ class _Reader(xml.Reader):
     def __init__(self) -> None:
         self.found, self.meta = Records(), defaultdict[str, str](str)
         self.owners = {"node": _Owner("node", NODE_FIELDS), "edge": _Owner("edge", EDGE_FIELDS)}
-        self.owners["edge"].columns["weight"] = "weight", "double"
+        self.edges = self.owners["edge"]
+        self.edges.columns["weight"] = "weight", "double"
         self.graph: Record | None = None
         self.default_kind, self.dynamic, self.column = "undirected", False, ("", "")
         self.seen: Record = {}
@@ -139,23 +140,24 @@ class _Reader(xml.Reader):
         if parent is not None:
             data["pid"] = parent
         self.found.add_node(id_, data, self.line)
-        self._enter(data, self.owners["node"], id_)
+        self.within[-1] = data, self.owners["node"], id_
+        self._tidy(data, self.owners["node"])
 
     def _edge(self, data: Record) -> None:
         source, target = data.pop("source", None), data.pop("target", None)
         kind = data.pop("type", None)
         kind = self.default_kind if kind is None else KINDS.get(kind.lower(), "undirected")
         self.found.add_edge(source, target, data, self.parser.CurrentLineNumber, kind)
-        self._enter(data, self.owners["edge"], None)
+        self.within[-1] = data, self.edges, None
+        if self.edges.moved or not SPECIAL.isdisjoint(data):
+            self._tidy(data, self.edges)
 
-    def _enter(self, data: Record, owner: _Owner, id_: str | None) -> None:
-        if not SPECIAL.isdisjoint(data):
-            self._timed(data)
-            data.update({f"{name}_": data.pop(name) for name in ELEMENTS & data.keys()})
+    def _tidy(self, data: Record, owner: _Owner) -> None:
+        self._timed(data)
+        data.update({f"{name}_": data.pop(name) for name in ELEMENTS & data.keys()})
         for field, key in owner.moved.items():
             if field in data:
                 data[key] = data.pop(field)
-        self.within[-1] = data, owner, id_
 
     def _attvalue(self, data: Record) -> None:
         record, owner, _ = self.within[-1]

@@ -1,13 +1,15 @@
 """Write GEXF 1.3, a batch of nodes or edges at a time."""
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import repeat
 from typing import IO, Any
 
 from ...api.matrices import as_networkx
 from ...graph.groups import is_blank
 from ...graph.prepared import GraphLike
 from ...graph.weights import Weight
-from ..columns import as_text, escape, xml_attributes
+from ..columns import as_text, escape, values_of, xml_attributes
 from ..export import BATCH, Columns, Export, save
 from ..files import FilePath
 from ..looks import PARTS, own_look
@@ -92,15 +94,13 @@ def _node_lines(export: Export, elements: Elements) -> Iterator[str]:
     for start in range(0, len(export.nodes), BATCH):
         rows = slice(start, start + BATCH)
         records = export.records[rows]
-        labels = (
-            f' label="{escape(str(node))}"' if is_blank(record.get("label")) else ""
-            for node, record in zip(export.nodes[rows], records, strict=True)
-        )
-        parts = export.ids[rows], labels, *elements.parts(records), export.looks[rows]
-        yield "".join(
-            f'<node id="{id_}"{label}{head}>{body}{viz_elements(look, NODE_VIZ)}</node>\n'
-            for id_, label, head, body, look in zip(*parts, strict=True)
-        )
+        labels = [
+            f' label="{escape(str(node))}"' if label is None or is_blank(label) else ""
+            for node, label in zip(export.nodes[rows], values_of(records, "label"), strict=True)
+        ]
+        looks = viz_elements({part: all_[rows] for part, all_ in export.looks.items()}, NODE_VIZ)
+        parts = export.ids[rows], labels, *elements.parts(records), looks
+        yield "".join(map('<node id="{}"{}{}>{}{}</node>\n'.format, *parts))
 
 
 def _edge_lines(export: Export, elements: Elements) -> Iterator[str]:
@@ -109,9 +109,11 @@ def _edge_lines(export: Export, elements: Elements) -> Iterator[str]:
         weights = export.weights(sources, targets, records, None)
         if "timeline" in elements.fields:
             weights = list(map(elements.lasting_weight, records, weights))
-        for at, record in enumerate(records if "viz" in elements.columns else ()):
-            look = own_look(record.get("viz"), PARTS["edge"], export.edge(sources, targets, at))
-            bodies[at] += viz_elements(look, EDGE_VIZ)
+        if "viz" in elements.columns:
+            edges = map(partial(export.edge, sources, targets), range(len(records)))
+            own = list(map(own_look, values_of(records, "viz"), repeat(PARTS["edge"]), edges))
+            looks = {part: values_of(own, part) for part in PARTS["edge"]}
+            bodies = list(map(str.__add__, bodies, viz_elements(looks, EDGE_VIZ)))
         weights = ["" if weight is None else f' weight="{float(weight)!r}"' for weight in weights]
         ends = export.ids[sources].tolist(), export.ids[targets].tolist()
         yield "".join([

@@ -16,7 +16,11 @@ HEADER = """<?xml version="1.0" encoding="UTF-8"?>
 def graphml_document(export: Export) -> Iterator[str]:
     """The weights are those under ``weight``. Columns have their names for ids, as in Gephi's."""
     taken, fields = keys_of(export.records), export.structure["edge_fields"]
-    rows = zip(export.records, export.looks, export.own_looks, strict=True)
+    looks = (
+        dict(zip(export.looks, row, strict=True))
+        for row in zip(*export.looks.values(), strict=True)
+    )
+    rows = zip(export.records, looks, export.own_looks, strict=True)
     nodes, graph = [_with_look(*row, taken) for row in rows], [own_data(export.G.graph)]
     columns = {"edge": export.edge_columns, "node": Columns(), "graph": Columns()}
     columns["node"].observe(nodes)
@@ -67,9 +71,9 @@ def _with_look(record: Any, look: Look, own: Look, taken: Collection[Any]) -> An
     flat = dict(record)
     if "size" not in taken:
         flat["size"] = look["size"]
-    if "position" in look and not ("x" in taken or "y" in taken or "z" in taken):
+    if look.get("position") and not ("x" in taken or "y" in taken or "z" in taken):
         flat |= look["position"]
-    if "color" in look:
+    if look.get("color"):
         rgb = {channel: look["color"][channel] for channel in "rgb"}
         is_old_colour = "color" in own and all(record.get(c) == own["color"][c] for c in rgb)
         if is_old_colour or not any(channel in taken for channel in rgb):

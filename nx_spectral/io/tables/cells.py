@@ -14,7 +14,7 @@ from ...runtime.arrays import Array
 from ..names import bad_weight, find_name
 from ..network import Record
 from . import numbers
-from .grid import SAMPLE_ROWS, Column, first, has_blanks
+from .grid import SAMPLE_ROWS, Column, has_blanks
 
 TOTAL = re.compile(r"(?i)((grand )?totals?|sum):?")
 
@@ -87,8 +87,8 @@ class Table:
                 if numbers.is_text(column)
                 else column.cast(pa.float64(), safe=False)
             )
-            if (at := first(pc.invert(pc.is_finite(floats)))) is not None:
-                raise numbers.NotNumberError(at)
+            if pc.all(finite := pc.is_finite(floats)).as_py() is False:
+                raise numbers.NotNumberError(pc.index(finite, False).as_py())
         except (numbers.NotNumberError, pa.ArrowException) as error:
             at = getattr(error, "at", 0)
             raise bad_weight(column[at].as_py(), self.place(at)) from None

@@ -1,5 +1,9 @@
 """Number the nodes of an edge table in the order of their first mention."""
 
+from functools import partial
+from operator import call
+from typing import Any
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,8 +18,8 @@ from .grid import Column, first
 
 # From here on Arrow's hash table, which waits for memory at each row, is slower than ours.
 MANY_ROWS = 200_000
-# How many rows ahead the table is fetched.
-AHEAD = 16
+# Rows that fit the processor's cache, and how many rows ahead the table is fetched.
+BATCH, AHEAD = 30_000, 24
 MIX = np.uint64(0x9E3779B97F4A7C15)
 WHOLE = r"^-?(0|[1-9][0-9]*)$"
 # How pandas, R and spreadsheets write a whole number that has been a float.
@@ -43,59 +47,71 @@ def _by_text(sources: Column, targets: Column) -> Numbered:
 
 def _by_keys(sources: Column, targets: Column) -> Numbered | None:
     """By a 64-bit key for each id. None in the rare case that two ids have one key."""
-    rows, ends = len(sources), (sources, targets)
-    keys, codes = np.empty((2, rows), np.uint64), np.empty((2, rows), np.int32)
-    longest = max(run_each(lambda end: _find_keys(ends[end], keys[end]), (0, 1)))
-    mentions, bits = np.empty(2 * rows, np.int64), rows.bit_length() - 3
-    while (count := _number(keys, np.zeros(2 << bits, np.uint64), bits, codes, mentions)) < 0:
+    batches = list(filter(len, pa.table([sources, targets], ["u", "v"]).to_batches(BATCH)))
+    bits = len(sources).bit_length() - 2
+    while not (found := _look_up(batches, bits)):
         bits += 2
-    ids = pa.chunked_array(sources.chunks + targets.chunks).take(mentions[:count]).combine_chunks()
+    ids, codes = found
 
-    def are_distinct(end: int) -> bool:
-        return bool(ids.take(codes[end]).equals(ends[end].combine_chunks()))
+    def agree(at: int) -> bool:
+        return all(map(pa.Array.equals, map(ids.take, codes[at]), batches[at].columns))
 
-    return (ids, *codes) if longest < 8 or all(run_each(are_distinct, (0, 1))) else None
+    are_exact = all(pc.max(pc.binary_length(end)).as_py() < 8 for end in (sources, targets))
+    return (
+        (ids, *np.hstack(codes)) if are_exact or all(run_each(agree, range(len(codes)))) else None
+    )
 
 
-def _find_keys(ids: Column, keys: Array) -> int:
-    """Returns the length of the longest id."""
-    longest = done = 0
-    for chunk in filter(len, ids.chunks):
-        _, offsets, text = chunk.buffers()
-        bounds = np.frombuffer(offsets, np.uint32, len(chunk) + 1, 4 * chunk.offset)
-        part = keys[done : (done := done + len(chunk))]
-        longest = max(longest, _pack(np.frombuffer(text, np.uint8), bounds, part))
-    return longest
+def _look_up(batches: list[Any], bits: int) -> tuple[Column, list[Array]] | None:
+    """The ids, and each batch's two rows of codes. None if 2^bits slots are too few."""
+    table, count, ids, codes = np.zeros(2 << bits, np.uint64), 0, [], []
+
+    def number(both: Column, keys: Array) -> None:
+        new = np.empty(len(keys), np.int64)
+        codes.append(np.empty((2, len(keys) // 2), np.int32))
+        ids.append(both.take(new[: _number(keys, table, bits, count, codes[-1], new)]))
+
+    ready = _with_keys(batches[0])
+    for following in *batches[1:], batches[0][:1]:  # whose keys another thread finds meanwhile
+        if 2 * (count + len(ready[0])) > 1 << bits:
+            return None
+        jobs: list[Any] = [partial(number, *ready), partial(_with_keys, following)]
+        ready = run_each(call, jobs)[1]
+        count += len(ids[-1])
+    return pa.concat_arrays(ids), codes
+
+
+def _with_keys(batch: Any) -> tuple[Column, Array]:
+    """A batch's sources and then its targets, and their keys."""
+    both = pa.concat_arrays(batch.columns)
+    (_, offsets, text), keys = both.buffers(), np.empty(len(both), np.uint64)
+    _pack(np.frombuffer(text, np.uint8), np.frombuffer(offsets, np.uint32), keys)
+    return both, keys
 
 
 @kernel
-def _pack(text: Array, bounds: Array, keys: Array) -> int:
-    """Up to seven bytes are the key themselves. Those that overflow it are mixed back in."""
-    longest = 0
+def _pack(text: Array, bounds: Array, keys: Array) -> None:
+    """Up to seven bytes have a key of their own. Those that overflow it are mixed back in."""
     for row in range(len(keys)):
         key = np.uint64(1)
         for at in range(bounds[row], bounds[row + 1]):
             key = (key << np.uint64(8) | np.uint64(text[at])) ^ (key >> np.uint64(56)) * MIX
         keys[row] = (key ^ key >> np.uint64(32)) * MIX
-        longest = max(longest, bounds[row + 1] - bounds[row])
-    return longest
 
 
 @kernel
-def _number(keys: Array, table: Array, bits: int, codes: Array, mentions: Array) -> int:
-    """Each slot of `table` has a key, and its code plus 1. Returns -1 once half are full."""
-    count, rows, shift = 0, keys.shape[1], np.uint64(64 - bits)
+def _number(keys: Array, table: Array, bits: int, known: int, codes: Array, new: Array) -> int:
+    """Each slot of `table` has a key, and its code plus 1. Returns how many keys are `new`."""
+    count, rows, shift = 0, codes.shape[1], np.uint64(64 - bits)
     for row in range(rows):
         for end in range(2):
-            prefetch_item(table, 2 * int(keys[end, min(row + AHEAD, rows - 1)] >> shift))
-            key = keys[end, row]
-            slot = 2 * np.int64(key >> shift)
-            while table[slot] != key and table[slot + 1]:
+            at = end * rows + row
+            prefetch_item(table, 2 * int(keys[min(at + AHEAD, len(keys) - 1)] >> shift))
+            slot = 2 * np.int64(keys[at] >> shift)
+            while table[slot] != keys[at] and table[slot + 1]:
                 slot = (slot + 2) & (len(table) - 1)
             if not table[slot + 1]:
-                if 4 * count >= len(table):
-                    return -1
-                table[slot], table[slot + 1], mentions[count] = key, count + 1, end * rows + row
+                table[slot], table[slot + 1], new[count] = keys[at], known + count + 1, at
                 count += 1
             codes[end, row] = np.int64(table[slot + 1]) - 1
     return count

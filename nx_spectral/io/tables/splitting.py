@@ -24,9 +24,8 @@ def row_pattern(separator: str) -> bytes:
 
 def check_quotes(text: bytes, separator: str, first_line: int) -> None:
     """Arrow lets a stray quotation mark swallow the rows after it."""
-    if b'"' in text and (end := len(start_of(text, b"(?:%s)*+" % row_pattern(separator)))) < len(
-        text
-    ):
+    quoted = text[: text.find(b"\n", last) + 1 or None] if (last := text.rfind(b'"')) >= 0 else b""
+    if (end := len(start_of(quoted, b"(?:%s)*+" % row_pattern(separator)))) < len(quoted):
         raise at_line(
             first_line + text.count(b"\n", 0, end),
             "a quoted value is not closed where it should be",
@@ -36,7 +35,8 @@ def check_quotes(text: bytes, separator: str, first_line: int) -> None:
 
 def regular_columns(text: bytes, separator: str, width: int, skip: int) -> list[Column] | None:
     """The fast way: the table below `skip` lines, unless `split_rows` would differ on it."""
-    spaced, quotes = separator == " ", b'"' in text
+    start = len(start_of(text, rb"(?:.*\n){%d}" % skip))
+    spaced, quotes = separator == " ", text.find(b'"', start) >= 0
     if spaced and not quotes and _squeezed(head := text[:10_000].rpartition(b"\n")[0]) != head:
         text = _squeezed(text)
     if not separator.isascii() or (spaced and b"\t" in text):
