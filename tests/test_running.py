@@ -10,7 +10,7 @@ import tracemalloc
 import networkx as nx
 import numpy as np
 import pytest
-from numba.core import caching, config
+from numba.core import caching, config, event
 from numba.core.errors import TypingError
 from scipy import sparse
 
@@ -266,3 +266,25 @@ def test_ctrl_c_ends_a_dense_solve(monkeypatch):
     finally:
         signal.signal(signal.SIGINT, before)
     assert [process.wait() for process in children] == [-signal.SIGKILL]
+
+
+def test_ctrl_c_waits_for_the_compiler_and_is_not_lost():
+    class Impatient(event.Listener):
+        def on_start(self, _):
+            signal.raise_signal(signal.SIGINT)
+
+        def on_end(self, _):
+            pass
+
+    def double(x):
+        return 2 * x
+
+    doubling = compile_kernel(double)
+    doubling._cache.disable()
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with event.install_listener("numba:compile", Impatient()), pytest.raises(KeyboardInterrupt):
+            doubling(1)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert doubling.signatures and doubling(2) == 4

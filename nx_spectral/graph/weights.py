@@ -51,9 +51,9 @@ def check_weight_key(key: Hashable, present: Collection[Hashable]) -> None:
         )
 
 
-def check_total(weights: Array, copies: int = 1) -> None:
+def check_total(degree: Array) -> None:
     with np.errstate(over="ignore"):
-        if not np.isfinite(copies * weights.sum()):
+        if not np.isfinite(degree.sum()):
             raise InputError("the weights add up to more than a float can hold; scale them down")
 
 

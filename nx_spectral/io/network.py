@@ -1,7 +1,7 @@
 """What every reader gives: nodes, and edges as arrays. It becomes a graph or a snapshot."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import networkx as nx
@@ -70,28 +70,37 @@ class Network:
 
     def to_snapshot(self) -> tuple[PreparedGraph, int]:
         """The graph, and the number of its edges."""
-        mirrored = self.repeats == "mirrored" and not self.directed
-        ends = (self.sources, self.targets) if mirrored else self.pairs()
-        graph, edges = from_edges(self.nodes, *ends, self.weights, mirrored=mirrored)
-        # As NetworkX's directed graphs have it, a loop leaves its node and arrives there.
-        return replace(graph, loops=graph.loops * (1 + self.directed)), edges
+        graph = from_edges(self.nodes, self.sources, self.targets, self.weights, self.directed)
+        if self.directed or (self.weights is not None and not self.weights.all()):
+            keys = np.sort(self.keys())
+            return graph, len(keys) - int((keys[1:] == keys[:-1]).sum())
+        return graph, len(graph.edges.indices) // 2 + int((graph.loops > 0).sum())
+
+    def drop_mirrors(self) -> None:
+        """Keep one direction of each undirected edge that is listed from both of its ends."""
+        backward = self.sources > self.targets
+        if self.directed or not backward.any():
+            return
+        keys = self.keys()
+        forward = np.sort(np.append(keys[~backward], np.iinfo(np.int64).max))
+        kept = np.flatnonzero(~backward | (forward[np.searchsorted(forward, keys)] != keys))
+        self.sources, self.targets = self.sources[kept], self.targets[kept]
+        self.weights = None if self.weights is None else self.weights[kept]
+        if records := self.edge_data:
+            self.edge_data = lambda: list(map(records().__getitem__, kept.tolist()))
 
     def to_networkx(self) -> nx.Graph:
         """Repeated edges add up, unless that would lose attributes: then they stay parallel."""
         sources, targets, weights = self.sources, self.targets, self.weights
         records = self.edge_data() if self.edge_data else [{} for _ in range(len(sources))]
-        u, v = self.pairs()
-        pairs = u.astype(np.int64) * len(self.nodes) + v
-        _, first, which = np.unique(pairs, return_index=True, return_inverse=True)
+        _, first, which = np.unique(self.keys(), return_index=True, return_inverse=True)
         repeats = len(first) < len(sources)
         parallel = repeats and (
             self.repeats == "parallel" or records != [records[at] for at in first[which].tolist()]
         )
         if repeats and not parallel:
-            backwards = (sources != u) & (self.repeats == "mirrored")
-            sums = np.bincount(2 * which + backwards, weights, 2 * len(first)).reshape(-1, 2)
             order = np.argsort(first)
-            kept, weights = first[order], sums.max(axis=1)[order].astype(float)
+            kept, weights = first[order], np.bincount(which, weights)[order].astype(float)
             sources, targets = sources[kept], targets[kept]
             records = [records[at] for at in kept.tolist()]
         if weights is not None:
@@ -114,10 +123,11 @@ class Network:
             forward[source][nodes[target]] = backward[target][nodes[source]] = record
         return G
 
-    def pairs(self) -> tuple[Array, Array]:
-        """The ends, in an order that is the same for all the repeats of an edge."""
+    def keys(self) -> Array:
+        """A number for each edge, which is the same for all of its repeats."""
         u, v = self.sources, self.targets
-        return (u, v) if self.directed else (np.minimum(u, v), np.maximum(u, v))
+        u, v = (u, v) if self.directed else (np.minimum(u, v), np.maximum(u, v))
+        return u.astype(np.int64) * len(self.nodes) + v
 
     def _without_edges(self, kind: type[nx.Graph]) -> nx.Graph:
         G = kind()

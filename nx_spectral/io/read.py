@@ -152,6 +152,8 @@ def read_network(file: Source) -> Network:
             raise InputError("this file names its own nodes", "leave out {bipartite=True}")
     if file.directed is not None:
         network.directed = file.directed
+    if network.repeats == "mirrored":
+        network.drop_mirrors()
     return network
 
 

@@ -11,6 +11,7 @@ from numba.extending import register_jitable
 
 from . import lanes_llvm  # noqa: F401  (teaches Numba the functions of `lanes`)
 from .cache import PackageCache
+from .interrupts import held_off
 
 # Without checks for division by zero, and without a C entry point, which nothing calls.
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
@@ -24,6 +25,8 @@ def register_helper(body: Callable[..., Any]) -> None:
 def compile_kernel(body: Callable[..., Any]) -> Any:
     """Machine code is kept beside the source or, if that is read-only, in the user's cache."""
     dispatcher: Any = numba.njit(nogil=True, **OPTIONS)(body)
+    # LLVM calls back into Python, where a KeyboardInterrupt is lost or ends in a crash.
+    dispatcher.compile = held_off()(dispatcher.compile)
     with suppress(RuntimeError):  # there is no folder to write to
         dispatcher._cache = PackageCache(body)
     return dispatcher

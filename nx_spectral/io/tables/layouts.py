@@ -39,7 +39,7 @@ def _find_layout(grid: Grid, file: Source, rows: list[Row]) -> str:
     names_columns = file.source or file.target or file.weight not in (None, False, "weight")
     if names_columns or KONECT_HEADING.match(grid.heading):
         return "edgelist"
-    has_header = file.header or any(names_the_ends(grid, file, row) for row in rows)
+    has_header = file.header or any(names_the_ends(grid, file, row[:20]) for row in rows)
     as_list = [] if has_header else list_layouts(rows)
     layouts = as_list if len(as_list) == 1 else matrix_layouts(grid) or as_list or ["edgelist"]
     if len(layouts) > 1:

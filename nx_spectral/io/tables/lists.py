@@ -67,7 +67,7 @@ def read_lists(grid: Grid, file: Source, has_kinds: bool) -> Network:
     if has_kinds and len(edges):
         kinds = rows.values.take(starts[row_of[kept[edges]]] + 1)
         network.directed = bool(file.directed)
-        keys = np.c_[*network.pairs(), kinds.dictionary_encode().indices]
+        keys = np.c_[network.keys(), kinds.dictionary_encode().indices]
         distinct = np.sort(np.unique(keys, axis=0, return_index=True)[1])  # SIF ignores repeats
         network.sources, network.targets = network.sources[distinct], network.targets[distinct]
         network.repeats, kinds = "parallel", kinds.take(distinct)
