@@ -26,8 +26,10 @@ def from_edges(
     if 2 * len(sources) > MOST_ENTRIES:
         raise InputError(f"the graph has more than {MOST_ENTRIES // 2} edges")
     check_weights(weights, lambda at: (nodes[sources[at]], nodes[targets[at]]))
-    # With its ends in order, a repeated edge adds up alike on both sides of the diagonal.
-    low, high = (pick(sources, targets, dtype=np.int32) for pick in (np.minimum, np.maximum))
+    # With its ends in order, a repeated edge's weights add up alike in both triangles.
+    low, high = (np.require(ends, np.int32, "CW") for ends in (sources, targets))
+    if len(weights):
+        low, high = np.minimum(low, high), np.maximum(low, high)
     with own_threads():
         W = _by_rows([(low, high, weights), (high, low, weights)], n)
         del low, high

@@ -47,7 +47,8 @@ def read_edges(grid: Grid, file: Source) -> Network:
     others = [name for name in others if name != direction]
     weight = read_weights(network, table, others, file, bool(konect))
     kept = {name: name for name in others if name != weight} | set_aside(others, weight)
-    network.edge_data = partial(table.records, kept)
+    # Without it, the table and the file leave memory before the matrix is built.
+    network.edge_data = partial(table.records, kept) if kept else None
     network.directed = konect[1] == "asym" if konect else "# Directed" in grid.heading
     if "# Undirected" in grid.heading or (file.format == "snap" and not network.directed):
         network.repeats = "mirrored"
