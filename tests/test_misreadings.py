@@ -2,6 +2,7 @@
 
 import ast
 import gzip
+import re
 import zipfile
 
 import networkx as nx
@@ -65,6 +66,8 @@ CLEAR = {
     "NetworkX's adjacency list": (
         "#-c\n# GMT Mon\n# club\n" + "\n".join(nx.generate_adjlist(KARATE)) + "\n", False,
     ),
+    "colons": (re.sub(r"(?m)^\d+", r"\g<0>:", adjacency_list(" ")), False),
+    "R's row numbers": (rows('"1{at}" {u} {v} {w}', '"from" "to" "weight"\n'), True),
     "SIF": (rows("{u} pp {v}") + "0 pp 1 2\n5\n", False),
     "a repeated header": (
         rows("{u},{v},{w}", "from,to,weight\n").replace("\n5,", "\n\ufefffrom,to,weight\n5,"), True,
@@ -104,6 +107,24 @@ UNCLEAR = {
     "and from zero": (rows("{u},{v},{w}", "0,1,2\n"), "header=True", True, str),
     "protein1": (rows("p{u} p{v}", "protein1 protein2\n"), "header=True", False, "p{}".format),
     "a name put aside": (rows("p{u} p{v}") + "#p3 p9\n", "comments=True", False, "p{}".format),
+    "a comment with a comma": (
+        rows("p{u},p{v}", "from,to\n") + "# Ann, 2020\n",
+        "comments=True",
+        False,
+        "p{}".format,
+    ),
+    "a header like its ids": (
+        rows("node1{u},node1{v}", "node1,node2\n"),
+        "header=True",
+        False,
+        "node1{}".format,
+    ),
+    "R's matrix": (
+        nx.to_pandas_adjacency(KARATE, weight=None).add_prefix("V").to_csv(),
+        "format='adjacency'",
+        False,
+        str,
+    ),
     "kinds of edge": (rows("{u} knows {v}"), "format='sif'", False, str),
     "one kind of thing": (rows("{u},{v}", "buyer,seller\n"), "bipartite=False", False, str),
     "words for weights": (rows("{u} {v} old"), "weight=False", False, str),
@@ -176,7 +197,37 @@ def test_floats_in_parquet(tmp_path, kind):
 
 
 def test_versions_are_not_whole_numbers(tmp_path):
-    assert len(read_graph(saved(tmp_path, "a.csv", "from,to\n1,1.1\n1.0,2\n"))) == 4
+    G = read_graph(saved(tmp_path, "a.csv", "from,to\n1.0,1.1\n2.0,1\n"))
+    assert list(G) == ["1.0", "1.1", "2.0", "1"]
+
+
+@pytest.mark.parametrize(
+    ("text", "nodes"),
+    [
+        ("node1,node2\nnode_10,node_11\n", "node_10 node_11"),
+        ("node1,node2,weight\nnode10,node11,2\n", "node10 node11"),
+        ("user1 user2\nuser3 user4\n", "user1 user2 user3 user4"),
+        ("from,to,weight\nBP,Total,1\nShell,Total,2\nTotal,Eni,3\n", "BP Total Shell Eni"),
+        (",a,b,c,All\na,0,1,2,3\nb,1,0,3,4\nc,2,3,0,5\nAll,3,4,5,12\n", "a b c"),
+    ],
+)
+def test_headers_and_totals_are_told_from_nodes(tmp_path, text, nodes):
+    assert list(read_graph(saved(tmp_path, "a.csv", text))) == nodes.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("Name,Friend 1,Friend 2\na,b,c\nb,c,\nc,a,\n", {"format": "adjlist", "header": True}),
+        ("a,knows,b\nb,likes,c\nc,hates,a\n", {"format": "sif"}),
+        ("1082040961 a b\n1082040990 b c\n1082041961 a c\n", {"source": 2, "target": 3}),
+        ("2020-01-01,1,2\n2020-01-02,2,3\n2020-01-02,1,3\n", {"source": 2, "target": 3}),
+    ],
+)
+def test_small_files_raise_the_same_questions(tmp_path, text, options):
+    with pytest.raises(InputError):
+        read_graph(path := saved(tmp_path, "a.csv", text))
+    assert nx.is_isomorphic(read_graph(path, **options), nx.complete_graph(3))
 
 
 @pytest.mark.parametrize("id_", ["1.23457E+17", "1.2345678901234568e+18"])

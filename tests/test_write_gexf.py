@@ -168,7 +168,8 @@ def test_gephi_lites_parser_reads_the_same_values(tmp_path):
         ours, values = H.nodes[node["key"]], node["attributes"]
         assert values["size"] == ours.pop("viz")["size"]
         for key, value in ours.items():
-            assert values.get(f"attr_{key}", values[key]) == (None if value == np.inf else value)
+            shown = next(values[name] for name in (key.title(), key, f"{key}_") if name in values)
+            assert shown == (None if value == np.inf else value)
     assert [edge.get("attributes", {}).get("weight") for edge in theirs["edges"]] == [
         2.5,
         None,

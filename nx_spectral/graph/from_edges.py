@@ -20,14 +20,17 @@ def from_edges(
     nodes: Sequence[Hashable], sources: Array, targets: Array, weights: Array | None, directed: bool
 ) -> PreparedGraph:
     """Repeated edges and opposite arcs add up."""
-    n, weights = len(nodes), np.empty(0) if weights is None else np.require(weights, float, "CW")
+    n, weights = (
+        len(nodes),
+        np.empty(0) if weights is None else np.require(weights, float, ["C", "W"]),
+    )
     if not n:
         raise EmptyGraphError("the graph has no nodes")
     if 2 * len(sources) > MOST_ENTRIES:
         raise InputError(f"the graph has more than {MOST_ENTRIES // 2} edges")
     check_weights(weights, lambda at: (nodes[sources[at]], nodes[targets[at]]))
     # With its ends in order, a repeated edge's weights add up alike in both triangles.
-    low, high = (np.require(ends, np.int32, "CW") for ends in (sources, targets))
+    low, high = (np.require(ends, np.int32, ["C", "W"]) for ends in (sources, targets))
     if len(weights):
         low, high = np.minimum(low, high), np.maximum(low, high)
     with own_threads():

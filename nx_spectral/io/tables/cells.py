@@ -16,7 +16,7 @@ from ..network import Record
 from . import numbers
 from .grid import SAMPLE_ROWS, Column, has_blanks
 
-TOTAL = re.compile(r"(?i)((grand )?totals?|sum):?")
+TOTAL = re.compile(r"(?i)((grand )?totals?|sum|all):?")
 
 
 def is_total(values: Array) -> bool:
@@ -51,9 +51,10 @@ class Table:
         return replace(self, columns=columns, place=lambda at: self.place(rows[at]))
 
     def without_total(self) -> "Table":
-        """A last row is a total if it says so and adds up."""
-        last = (str(column[-1].as_py()) for column in self.columns.values())
-        for name in self.columns if any(map(TOTAL.fullmatch, last)) else ():
+        """A last row is a total if that is its only word, and it adds up."""
+        last = (str(column[-1].as_py() or "") for column in self.columns.values())
+        words = " ".join(cell for cell in last if cell and not numbers.is_number(cell))
+        for name in self.columns if TOTAL.fullmatch(words) else ():
             with suppress(InputError):
                 if is_total(self.weights(name)):
                     return self.keeping(np.arange(len(self) - 1))

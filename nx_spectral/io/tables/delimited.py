@@ -31,7 +31,7 @@ class TextGrid(Grid):
             1 + heading.count(b"\n"),
             b"#" in self.text or b"%" in self.text,
         )
-        by_format = file.format == "sif" and ("\t" if b"\t" in text else " ")
+        by_format = file.suffix == ".sif" and ("\t" if b"\t" in text else " ")
         self.separator = file.separator or by_format or find_separator(self.text)
         check_quotes(self.text, self.separator, self.first_line)
         first_rows = b"(?:%s%s){0,%d}" % (BLANK_ROWS, row_pattern(self.separator), SAMPLE_ROWS)

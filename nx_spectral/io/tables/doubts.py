@@ -17,6 +17,8 @@ from .table import counts_from_zero
 
 # Enough rows to show what a column holds.
 EVIDENCE = 20_000
+# Unix time, or a date as ISO has it.
+MOMENT = re.compile(r"1\d{9}(\d{3})*(\.\d+)?|\d{4}-\d\d-\d\d.*")
 # Words for a node's part in an edge, which say nothing of its kind.
 ROLES = {word for pair in END_NAMES for word in pair} | {
     "node", "vertex", "name", "head", "tail", "start", "end", "first", "second", "left", "right",
@@ -33,7 +35,12 @@ def check_ends(table: Table) -> None:
         is_hub = len(one) == 1 and min(one).isdigit()
         shared = len(two & three)
         alike = shared > 4 and 3 * shared > len(two | three) if len(columns) < 5 else shared > 0
-        if alike and 3 * len(one & two) < len(one) and not is_hub:
+        timed = [all(map(MOMENT.fullmatch, cells)) for cells in (one, two)]
+        if (
+            (alike or (shared and timed == [True, False]))
+            and 3 * len(one & two) < len(one)
+            and not is_hub
+        ):
             cause = "the second and third columns share ids, so they may be the ends"
             raise InputError(cause, f"{ASK_FOR_ENDS}, as numbers", place=table.place(0))
 
@@ -69,7 +76,7 @@ def _check_comments(network: Network, table: Table) -> None:
     if marked.any() and not marked[network.targets].any():
         rows, nodes = np.flatnonzero(marked[network.sources]), set(network.nodes)
         for at in rows[:EVIDENCE] if 2 * len(rows) <= len(table) else ():
-            if (id_ := network.nodes[network.sources[at]])[1:] in nodes:
+            if (id_ := network.nodes[network.sources[at]])[1:] in nodes or id_[1:2] == " ":
                 advice = "say which with {comments=False} or {comments=True}"
                 cause = f"{quoted(id_)} may be a node or the start of a comment"
                 raise InputError(cause, advice, place=table.place(at))

@@ -29,7 +29,7 @@ def usual_ends(names: Row) -> tuple[str, str] | None:
     for affix in AFFIXES:
         for pair in END_NAMES:
             source, target = (by_plain_name.get(affix.format(end)) for end in pair)
-            if source and target and not is_number(source):
+            if source and target and not plain(source).isdigit():
                 return source, target
     return None
 
@@ -40,11 +40,11 @@ def _stem(names: Row | tuple[str, str]) -> str | None:
     return found["stem"] if found else None
 
 
-def _are_nodes(names: Row | tuple[str, str], rows: list[Row]) -> bool:
-    """Whether names such as node1 and node2 are only the first of many like them."""
+def _may_be_nodes(names: Row | tuple[str, str], rows: list[Row]) -> bool:
+    """Whether names such as node1 and node2 are spelt just like ids that follow."""
     cells = (cell for row in rows if not set(names) <= set(row) for cell in row)
-    stem = _stem(names)
-    return bool(stem) and any(re.fullmatch(rf"{stem}(\d+|.)", plain(cell)) for cell in cells)
+    alike = re.escape(names[0][:-1]) + (r"(0|[1-9]\d*)" if names[0][-1:].isdigit() else r"\D")
+    return bool(_stem(names)) and any(re.fullmatch(alike, cell) for cell in cells)
 
 
 def names_the_ends(grid: Grid, file: Source, row: Row) -> bool:
@@ -52,7 +52,7 @@ def names_the_ends(grid: Grid, file: Source, row: Row) -> bool:
     if given:
         return given <= set(map(plain, row))
     ends = usual_ends(row)
-    return ends is not None and len(ends[0]) > 1 and not _are_nodes(ends, grid.sample)
+    return ends is not None and len(ends[0]) > 1 and not _may_be_nodes(ends, grid.sample)
 
 
 def has_header(grid: Grid, file: Source, rows: list[Row]) -> bool | None:
@@ -62,13 +62,13 @@ def has_header(grid: Grid, file: Source, rows: list[Row]) -> bool | None:
         return True
     if first[:2] == ["0", "1"] and later and not any(map(is_number, later)):
         return None  # as pandas names the columns of an array
-    comes_again = later.intersection(filter(None, first[:2])) or _are_nodes(first[:2], rows)
-    if len(first) < 2 or any(map(is_number, first)) or comes_again:
+    if len(first) < 2 or any(map(is_number, first)) or later.intersection(filter(None, first[:2])):
         return False
+    may_be_nodes = _may_be_nodes(first[:2], rows)
     if usual_ends(first) or file.source or file.target:
-        return None if str(file.source).isdigit() else True
-    is_plain_list = grid.separator == " " and not (words_above_numbers(rows) or _stem(first))
-    return False if is_plain_list else None
+        return None if may_be_nodes or str(file.source).isdigit() else True
+    may_be_header = words_above_numbers(rows) or (_stem(first) and not may_be_nodes)
+    return False if grid.separator == " " and not may_be_header else None
 
 
 def _are_times(table: Table, names: tuple[str, str]) -> bool:
@@ -109,6 +109,7 @@ def end_columns(table: Table, file: Source) -> tuple[str, str]:
     if source is None or target is None or source == target:
         raise InputError(
             f"two of the columns {some(names, 10)} must hold an edge's ends",
-            f"{ASK_FOR_ENDS}, or read rows against columns with {{format='incidence'}}",
+            f"{ASK_FOR_ENDS}, read rows against columns with {{format='incidence'}}, "
+            "or a node and its neighbours with {format='adjlist'} and {header=True}",
         )
     return source, target

@@ -14,7 +14,7 @@ from ...runtime.jit import kernel
 from ...runtime.lanes import prefetch_item
 from ...runtime.threads import own_threads, run_each
 from ..names import quoted
-from .grid import Column, first
+from .grid import Column, any_match, first
 
 # From here on Arrow's hash table, which waits for memory at each row, is slower than ours.
 MANY_ROWS = 200_000
@@ -118,7 +118,7 @@ def _number(keys: Array, table: Array, bits: int, known: int, codes: Array, new:
 
 
 def _join_spellings(ids: Column, u: Array, v: Array) -> Numbered:
-    """1.0 is 1 where a column has been floats, or all ids are whole numbers."""
+    """1.0 is 1 where a column has been floats or all ids are whole numbers, but not beside 1.1."""
     text = ids.buffers()[2].to_pybytes()
     if not (b"." in text or b"+" in text):
         return ids, u, v
@@ -133,7 +133,8 @@ def _join_spellings(ids: Column, u: Array, v: Array) -> Numbered:
         )
     all_whole = pc.all(pc.or_(is_float, pc.match_substring_regex(ids, WHOLE))).as_py()
     was = is_float.to_numpy(False)
-    if not was.any() or (values % 1).any() or not (all_whole or was[u].all() or was[v].all()):
+    has_fractions = (values % 1).any() or any_match(ids, r"^-?[0-9]+\.[0-9]*[1-9][0-9]*$")
+    if has_fractions or not was.any() or not (all_whole or was[u].all() or was[v].all()):
         return ids, u, v
     whole = pa.array(values.astype(np.int64)).cast(pa.string())
     joined = pc.replace_with_mask(ids, is_float, whole).dictionary_encode()

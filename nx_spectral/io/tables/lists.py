@@ -22,18 +22,21 @@ def list_layouts(rows: list[Row]) -> list[str]:
     ids, later = heads.union(seconds), {cell for row in rows for cell in row[2:]}
     if "" in ids or not seconds or any(len(set(row[1:])) < len(row) - 1 for row in rows):
         return []
+    if all(head.endswith(":") for head in heads):
+        return ["adjlist"]
     widths, kinds = list(map(len, rows)), set(seconds)
+    is_no_header = len(rows) == 1 or any(set(rows[0]) & set(row) for row in rows[1:])
     if 2 not in widths and not any(map(is_number, kinds)) and kinds.isdisjoint(heads | later):
         are_kinds = 2 * len(kinds) <= len(rows) and seconds.count(seconds[0]) > 1 and heads & later
         if kinds <= SIF_KINDS or (are_kinds and not any(map(is_number, later))):
             return ["sif"]
-        if are_kinds:
+        if are_kinds or (heads & later and is_no_header and not any(map(is_number, later))):
             return ["edgelist", "sif"]
     a_row_each, is_ragged = len(heads) == len(rows), min(widths) < max(widths)
     if not all(cell.isdigit() for cell in ids | later):  # then no weight could pass for an id
-        is_no_header = is_ragged or any(set(rows[0]) & set(row) for row in rows[1:])
         are_ids = any(cell in ids and not is_number(cell) for cell in later)
-        return ["adjlist"] * (a_row_each and is_no_header and are_ids)
+        heads_are_ids = is_ragged or not heads.isdisjoint(kinds | later)
+        return ["adjlist"] * (a_row_each and is_no_header and are_ids and heads_are_ids)
     if is_ragged:  # which a missing weight or a last row that is cut off would explain too
         is_sure = a_row_each and (max(widths) > 3 or 1 in widths[:-1])
         is_likely = max(widths) > WIDEST_EDGE_LIST or (a_row_each and bool(later & ids))
@@ -50,6 +53,8 @@ def read_lists(grid: Grid, file: Source, has_kinds: bool) -> Network:
         raise InputError("the file has no rows of a node and its neighbours")
     rows = grid.rows.cells[skip:]
     heads, cells = pc.list_element(rows, 0), rows.flatten()
+    if pc.all(pc.ends_with(heads, ":")).as_py():  # as in "1: 2 3"
+        heads, cells = (pc.utf8_rtrim(ids, ":") for ids in (heads, cells))
     if (at := first(pc.equal(heads, ""))) is not None:
         raise InputError("the row's node is blank", place=grid.place(skip + at))
     row_of, starts = pc.list_parent_indices(rows).to_numpy(), rows.offsets.to_numpy()[:-1]

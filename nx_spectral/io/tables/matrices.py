@@ -84,7 +84,12 @@ def read_matrix(grid: Grid, file: Source, two_mode: bool) -> Network:
         if len(columns[0]) != len(names):
             cause = f"a matrix must be square, but this is {len(columns[0])} by {len(names)}"
             raise InputError(cause, f"{AS_INCIDENCE}; if it lists edges, {{format='edgelist'}}")
-        by_name = dict(zip(names, columns, strict=True))
+        # R calls the columns V1, V2 and so on, or respells their names.
+        respelt = all(
+            plain(name).endswith(plain(row)) for name, row in zip(names, rows, strict=True)
+        )
+        in_order = set(names) != set(rows) and (respelt or set(names).isdisjoint(rows))
+        by_name = dict(zip(rows if in_order else names, columns, strict=True))
         for at, name in enumerate(rows):
             if name not in by_name:
                 cause = f"the row {quoted(name)} has no column of its own"
@@ -96,6 +101,10 @@ def read_matrix(grid: Grid, file: Source, two_mode: bool) -> Network:
     rows = rows[:-1] if TOTAL.fullmatch(rows[-1]) and is_total(matrix) else rows
     names = names[:-1] if TOTAL.fullmatch(names[-1]) and is_total(matrix.T) else names
     matrix = matrix[: len(rows), : len(names if two_mode else rows)]
+    is_guess = two_mode and file.format != "incidence" and not file.bipartite
+    if is_guess and len(rows) > 2 and np.array_equal(matrix, matrix.T):
+        advice = f"if they are the same things, say {{format='adjacency'}}; {AS_INCIDENCE}"
+        raise InputError("the matrix is symmetric, but its rows and columns differ in name", advice)
     return from_matrix(matrix, file, rows, names if two_mode else None)
 
 

@@ -82,6 +82,8 @@ def find_table(
     if top and not header:
         file.warn(f"what is above {grid.place(top)} was skipped as a title")
     names, body = rows[top] if header else names, top + header
+    if header and grid.separator != "," and _have_row_numbers(rows[body:], len(names) + 1):
+        names = ["", *names]
     columns: dict[str, Column] = {}
     for at, column in enumerate(grid.columns(body, len(names))):
         if names[at] or not is_text(column) or pc.max(pc.binary_length(column)).as_py():
@@ -92,6 +94,12 @@ def find_table(
     if not len(table):
         raise InputError("the table has a header but no rows", place=grid.place(top))
     return table.without_total()
+
+
+def _have_row_numbers(rows: list[Row], width: int) -> bool:
+    """R's write.table puts them first, with no cell in the header."""
+    numbers = [row[0] for row in rows if len(row) == width and row[-1] and row[0].isdigit()]
+    return len(set(numbers)) == len(rows) > 1
 
 
 def _names_in_heading(grid: Grid, width: int, is_header: Callable[[Row], bool]) -> Row:
