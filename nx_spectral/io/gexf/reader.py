@@ -61,10 +61,10 @@ class _Owner:
         id_, kind = data.get("id", ""), data.get("type", "string").lower()
         # Gephi's weight over time is a column with this id, whatever its title.
         key = id_ if (self.name, id_) == ("edge", "weight") else data.get("title") or id_
-        key = unused(key, {*self.declared, *self.moved.values(), "label", "viz"})
+        key = unused(key + "_" * (key in ("label", "viz")), self.declared)
         self.columns[id_], self.declared[key] = (key, kind), {"type": kind, "dynamic": dynamic}
-        if key in self.fields:
-            self.fields[key] = self.moved[key] = unused(key, self.declared)
+        self.moved = {f: unused(f, self.declared) for f in self.fields if f in self.declared}
+        self.fields |= self.moved
         return key, kind
 
 

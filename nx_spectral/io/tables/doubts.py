@@ -17,6 +17,8 @@ from .table import counts_from_zero
 
 # Enough rows to show what a column holds.
 EVIDENCE = 20_000
+# What a tenth of the nodes are, the first may well be.
+USUAL_SHARE = 0.1
 # Unix time, or a date as ISO has it.
 MOMENT = re.compile(r"1\d{9}(\d{3})*(\.\d+)?|\d{4}-\d\d-\d\d.*")
 # Words for a node's part in an edge, which say nothing of its kind.
@@ -61,8 +63,10 @@ def _check_first_row(network: Network, grid: Grid) -> None:
     if grid.separator in (" ", "\t") or not counts_from_zero(grid.sample[0]) or len(u) < 3:
         return
     # In the order of first mention, the nodes "0" and "1" have the places 0 and 1.
-    mentions = [np.count_nonzero(u == node) + np.count_nonzero(v == node) for node in (0, 1)]
-    is_stray = not mentions[0] and mentions[1] not in (1, 2)
+    mentions = np.bincount(np.r_[u, v], minlength=2)
+    # A leaf is no surprise at the end of a chain, or where many nodes are leaves.
+    is_usual_leaf = mentions[1] in (1, 2) or (mentions[1] and (mentions == 1).mean() > USUAL_SHARE)
+    is_stray = not mentions[0] and not is_usual_leaf
     pairs = u[:EVIDENCE].astype(np.int64) << 32 | v[:EVIDENCE]
     is_only_repeat = 1 in pairs and len(np.unique(pairs)) == len(pairs)
     if is_stray or is_only_repeat:
