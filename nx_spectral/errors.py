@@ -1,9 +1,13 @@
 """The errors that nx_spectral raises. Each is a NetworkX exception and a built-in one."""
 
+import sys
+import warnings
 from collections.abc import Callable
 from string import Formatter
 
 import networkx as nx
+
+_INSIDE = ("nx_spectral.", "contextlib")
 
 
 class Complaint(Exception):
@@ -42,6 +46,13 @@ class InputError(Complaint, nx.NetworkXError, ValueError):
 
 class InputWarning(Complaint, UserWarning):
     """The job went on, but perhaps not with all that the input holds."""
+
+    def issue(self) -> None:
+        """At the first caller outside this package and its decorators."""
+        frame, level = sys._getframe(), 1
+        while frame.f_back and frame.f_globals.get("__name__", "").startswith(_INSIDE):
+            frame, level = frame.f_back, level + 1
+        warnings.warn(self, stacklevel=level)
 
 
 class InputTypeError(InputError, TypeError):

@@ -118,7 +118,7 @@ def test_joining_nodes(saved, as_frame):
     nodes = saved("Label;Id;age\nBond;007;37\nSeven;7;\nQ;q;60\n", "nodes.csv")
     with pytest.warns(UserWarning, match=r"1 of its ids.*'q'.*1 of the graph.*'NA'") as caught:
         G = read_graph(saved(FRAME.to_csv(index=False)), read_table(nodes) if as_frame else nodes)
-    assert len(caught) == 1
+    assert [warning.filename for warning in caught] == [__file__]
     assert dict(G.nodes(data=True)) == {
         "007": {"label": "Bond", "age": 37},
         "7": {"label": "Seven"},

@@ -2,7 +2,6 @@
 
 import io
 import os
-import warnings
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import repeat
@@ -120,7 +119,7 @@ class Export:
                 f"{MOST_WEIGHT:.0e}, so it will drop those edges or make them infinite"
             )
             advice = "rescale the weights, or leave them out with {weight=None}"
-            warnings.warn(InputWarning(cause, advice), stacklevel=4)
+            InputWarning(cause, advice).issue()
         return degree
 
     def edge(self, sources: Array, targets: Array, place: int) -> tuple[Any, Any]:

@@ -5,7 +5,6 @@ import gzip
 import lzma
 import os
 import re
-import warnings
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -110,7 +109,7 @@ class Source:
             raise InputError(f"{encoding!r} is no encoding", "name one with {encoding=}") from None
 
     def warn(self, cause: str, advice: str = "") -> None:
-        warnings.warn(InputWarning(cause, advice, file=os.fspath(self.path)), stacklevel=2)
+        InputWarning(cause, advice, file=os.fspath(self.path)).issue()
 
 
 @contextmanager

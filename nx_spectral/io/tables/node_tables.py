@@ -1,7 +1,6 @@
 """Join a table of attributes to a graph's nodes."""
 
 import os
-import warnings
 from collections.abc import Container
 from typing import Any
 from unicodedata import normalize
@@ -41,7 +40,7 @@ def join_nodes(G: nx.Graph, nodes: Any, node_id: str | None, add: bool) -> None:
     if bare:
         faults.append(f"{len(bare)} of the graph's nodes have no row ({some(bare)})")
     if faults:
-        warnings.warn(InputWarning("; ".join(faults), file=name), stacklevel=4)
+        InputWarning("; ".join(faults), file=name).issue()
 
 
 def read_node_table(file: Source, node_id: str | None, G: Container[str]) -> dict[str, Record]:
