@@ -248,6 +248,14 @@ def test_long_tables_are_numbered_as_pandas_does(tmp_path, monkeypatch, prefix, 
     assert list(G) == list(pd.unique(ends.ravel())) and set(G.edges) == set(map(tuple, ends))
 
 
+def test_a_row_that_is_no_mirror_of_another_is_kept(tmp_path):
+    path = saved(tmp_path, "a.txt", "# Undirected graph\n1 2 3\n2 1 5\n2 3 1\n3 2 1\n")
+    assert list(read_graph(path).edges(data="weight")) == [("1", "2", 8), ("2", "3", 1)]
+    assert_snapshot_agrees(path)
+    path = saved(tmp_path, "a.txt", "# Undirected graph\n# from to time\n1 2 10\n2 1 20\n")
+    assert list(read_graph(path).edges(data="time")) == [("1", "2", 10), ("1", "2", 20)]
+
+
 def test_names_in_an_adjacency_list(tmp_path):
     path = saved(tmp_path, "a.csv", adjacency_list(";", "p {}".format))
     assert_is_karate(read_graph(path), False, "p {}".format)

@@ -77,17 +77,16 @@ class Network:
         return graph, len(graph.edges.indices) // 2 + int((graph.loops > 0).sum())
 
     def drop_mirrors(self) -> None:
-        """Keep one direction of each undirected edge that is listed from both of its ends."""
+        """Keep one direction of each undirected edge that is listed alike from both of its ends."""
         backward = self.sources > self.targets
-        if self.directed or not backward.any():
+        if self.directed or self.edge_data or backward.all() or not backward.any():
             return
-        keys = self.keys()
-        forward = np.sort(np.append(keys[~backward], np.iinfo(np.int64).max))
-        kept = np.flatnonzero(~backward | (forward[np.searchsorted(forward, keys)] != keys))
+        # Complex numbers sort by their real part first, so each holds an edge and its weight.
+        rows = self.keys() if self.weights is None else self.keys() + 1j * self.weights
+        forward = np.sort(rows[~backward])
+        kept = ~backward | (forward.take(np.searchsorted(forward, rows), mode="clip") != rows)
         self.sources, self.targets = self.sources[kept], self.targets[kept]
         self.weights = None if self.weights is None else self.weights[kept]
-        if records := self.edge_data:
-            self.edge_data = lambda: list(map(records().__getitem__, kept.tolist()))
 
     def to_networkx(self) -> nx.Graph:
         """Repeated edges add up, unless that would lose attributes: then they stay parallel."""
