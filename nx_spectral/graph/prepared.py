@@ -45,12 +45,15 @@ class PreparedGraph:
         """The order in which the core sees the nodes, if it is not their own."""
         return sorted_order(self.nodes, self.stable_order)
 
+    @property
+    def edge_count(self) -> int:
+        return len(self.edges.indices) // 2 + int(np.count_nonzero(self.loops))
+
     def __len__(self) -> int:
         return len(self.nodes)
 
     def __repr__(self) -> str:
-        edges = len(self.edges.indices) // 2 + np.count_nonzero(self.loops)
-        return f"<PreparedGraph of {len(self)} nodes and {edges} edges>"
+        return f"<PreparedGraph of {len(self)} nodes and {self.edge_count} edges>"
 
 
 GraphLike: TypeAlias = "nx.Graph | sparse.sparray | sparse.spmatrix | Array | PreparedGraph"

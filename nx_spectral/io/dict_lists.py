@@ -12,7 +12,6 @@ NOT_A_DICT = (ValueError, SyntaxError, TypeError, AttributeError, RecursionError
 
 def read_dict_list(file: Source) -> Network:
     found = Records()
-    found.fields["edge"].clear()
     for line, text in enumerate(file.text().split("\n"), 1):
         if text.strip() and not text.startswith("# "):
             try:

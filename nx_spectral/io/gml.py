@@ -42,7 +42,6 @@ def read_gml(file: Source) -> Network:
     data = rest.record()
     data.pop("multigraph", None)
     kind = "directed" if data.pop("directed", 0) == 1 else "undirected"
-    found.fields["edge"].clear()
     for key, block in elements:
         record = block.record()
         if isinstance(graphics := record.get("graphics"), dict):

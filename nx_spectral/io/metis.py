@@ -55,7 +55,7 @@ def _numbers(text: str, line: int, skip: int, stride: int) -> np.ndarray:
     try:
         row = np.array(text.split(), float)
     except ValueError as error:
-        raise at_line(line, f"{str(error)[:90]}") from None
+        raise at_line(line, str(error)[:90]) from None
     if len(row) < skip or (len(row) - skip) % stride or not np.isfinite(row).all():
         raise at_line(line, "a weight is missing or not finite")
     return row

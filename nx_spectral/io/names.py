@@ -31,7 +31,7 @@ def weight_name(
 ) -> str | None:
     if file.weight is False:
         return None
-    if file.weight not in (None, "weight"):
+    if file.names_weight:
         return find_name(names, file.weight, "weight")
     exact_first = sorted(names, key=lambda name: name != plain(name))
     return next((name for wanted in usual for name in exact_first if plain(name) == wanted), None)

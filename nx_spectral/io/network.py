@@ -74,7 +74,7 @@ class Network:
         if self.directed or (self.weights is not None and not self.weights.all()):
             keys = np.sort(self.keys())
             return graph, len(keys) - int((keys[1:] == keys[:-1]).sum())
-        return graph, len(graph.edges.indices) // 2 + int((graph.loops > 0).sum())
+        return graph, graph.edge_count
 
     def drop_mirrors(self) -> None:
         """Keep one direction of each undirected edge that is listed alike from both of its ends."""

@@ -30,6 +30,7 @@ def read_pajek(file: Source) -> Network:
     if reader.section in ("", "*network", "*vertices"):
         raise at_line(line, "the file ends before any *Edges, *Arcs or *Matrix section")
     reader.end_section(line)
+    found.fields["edge"]["type"] = "type"
     network = found.network(file)
     network.repeats = "added"
     if reader.first_mode:

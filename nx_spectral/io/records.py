@@ -24,7 +24,7 @@ class Records:
         self.kinds: list[str] = []
         self.lines: list[int] = []
         # The attribute that holds each of GEXF's fields, where the format has it.
-        self.fields: dict[str, dict[str, str]] = {"node": {}, "edge": {"type": "type"}}
+        self.fields: dict[str, dict[str, str]] = {"node": {}, "edge": {}}
 
     def add_node(self, id_: str | None, record: Record, line: int) -> None:
         if id_ is None:

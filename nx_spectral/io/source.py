@@ -63,6 +63,11 @@ class Source:
         return Source(path, encoding=encoding or self.encoding, sheet=sheet, **shared)
 
     @property
+    def names_weight(self) -> bool:
+        """Whether the caller has named the weights. "weight" only asks for the usual ones."""
+        return self.weight not in (None, False, "weight")
+
+    @property
     def suffix(self) -> str:
         """The extension in lower case, before that of any compression."""
         name = Path(Path(self.path).name.lower())

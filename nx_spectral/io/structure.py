@@ -36,7 +36,7 @@ def own_data(graph_data: Record) -> Record:
 
 def odd_directions(kinds: Collection[Any]) -> set[str]:
     """Which of the edges' kinds the graph's own direction does not tell."""
-    return {"mutual", "undirected" if "directed" in kinds else "mutual"}.intersection(kinds)
+    return set(kinds) - {"directed" if "directed" in kinds else "undirected"}
 
 
 def mark_directions(kinds: Sequence[str], edges: list[Record], key: str) -> list[Record]:

@@ -167,11 +167,11 @@ class _Reader(xml.Reader):
         if (value := self.typed(data.get("value"), kind, key)) is None:
             return
         timeline = record.get(owner.fields["timeline"], {})
-        if key in timeline or (len(data) > 2 and not BOUNDS.isdisjoint(self._timed(data))):
+        times = self._timed(data) if len(data) > 2 else {}
+        if (change := {name: times[name] for name in TIMES if name in times}) or key in timeline:
             if isinstance(record.get(key), str):  # the edge's own weight is still text
                 record[key] = self.typed(record[key], kind, key)
             before = [{"value": record[key]}] if key in record else []
-            change = {name: data[name] for name in TIMES if name in self._timed(data)}
             timeline.setdefault(key, before).append({"value": value} | change)
             record[owner.fields["timeline"]] = timeline
         record[key] = value

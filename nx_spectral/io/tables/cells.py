@@ -69,8 +69,12 @@ class Table:
         for name, new_name in names.items():
             try:
                 column = self.typed(name)
-                if numbers.is_text(column):
-                    known = replace(self, columns={name: numbers.gaps_as_nulls(column)}).typed(name)
+                is_text = numbers.is_text(column)
+                if (
+                    is_text
+                    and (gapless := numbers.gaps_as_nulls(column)).null_count > column.null_count
+                ):
+                    known = replace(self, columns={name: gapless}).typed(name)
                     column = column if numbers.is_text(known) else known
             except InputError:  # numbers that can be read in two ways stay text
                 column = numbers.blanks_as_nulls(self.columns[name])

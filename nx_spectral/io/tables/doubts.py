@@ -7,13 +7,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...errors import InputError
+from ...runtime.arrays import Array
 from ..names import plain, quoted
 from ..network import Network
 from ..source import Source
 from .cells import Table
 from .ends import ASK_FOR_ENDS, END_NAMES, usual_ends
 from .grid import Grid
-from .table import counts_from_zero
+from .table import ASK_FOR_HEADER, counts_from_zero
 
 # Enough rows to show what a column holds.
 EVIDENCE = 20_000
@@ -63,15 +64,17 @@ def _check_first_row(network: Network, grid: Grid) -> None:
     if grid.separator in (" ", "\t") or not counts_from_zero(grid.sample[0]) or len(u) < 3:
         return
     # In the order of first mention, the nodes "0" and "1" have the places 0 and 1.
-    mentions = np.bincount(np.r_[u, v], minlength=2)
-    # A leaf is no surprise at the end of a chain, or where many nodes are leaves.
-    is_usual_leaf = mentions[1] in (1, 2) or (mentions[1] and (mentions == 1).mean() > USUAL_SHARE)
-    is_stray = not mentions[0] and not is_usual_leaf
     pairs = u[:EVIDENCE].astype(np.int64) << 32 | v[:EVIDENCE]
     is_only_repeat = 1 in pairs and len(np.unique(pairs)) == len(pairs)
-    if is_stray or is_only_repeat:
-        advice = "say which with {header=True} or {header=False}"
-        raise InputError("this row may be pandas' header or an edge", advice, place=grid.place(0))
+    if is_only_repeat or (u.all() and v.all() and not _is_usual_leaf(u, v)):
+        cause = "this row may be pandas' header or an edge"
+        raise InputError(cause, ASK_FOR_HEADER, place=grid.place(0))
+
+
+def _is_usual_leaf(u: Array, v: Array) -> bool:
+    """A leaf on node 1 is no surprise at the end of a chain, or where many nodes are leaves."""
+    mentions = np.bincount(np.r_[u, v], minlength=2)
+    return mentions[1] in (1, 2) or bool(mentions[1] and (mentions == 1).mean() > USUAL_SHARE)
 
 
 def _check_comments(network: Network, table: Table) -> None:

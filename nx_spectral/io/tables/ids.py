@@ -123,6 +123,8 @@ def _join_spellings(ids: Column, u: Array, v: Array) -> Numbered:
     if not (b"." in text or b"+" in text):
         return ids, u, v
     floats = ids.filter(is_float := pc.match_substring_regex(ids, FLOAT))
+    if not len(floats):
+        return ids, u, v
     values = floats.cast(pa.float64()).to_numpy()
     if (
         at := first(pc.or_(pc.match_substring_regex(floats, ROUNDED), values >= 2**53))
@@ -134,7 +136,7 @@ def _join_spellings(ids: Column, u: Array, v: Array) -> Numbered:
     all_whole = pc.all(pc.or_(is_float, pc.match_substring_regex(ids, WHOLE))).as_py()
     was = is_float.to_numpy(False)
     has_fractions = (values % 1).any() or any_match(ids, r"^-?[0-9]+\.[0-9]*[1-9][0-9]*$")
-    if has_fractions or not was.any() or not (all_whole or was[u].all() or was[v].all()):
+    if has_fractions or not (all_whole or was[u].all() or was[v].all()):
         return ids, u, v
     whole = pa.array(values.astype(np.int64)).cast(pa.string())
     joined = pc.replace_with_mask(ids, is_float, whole).dictionary_encode()

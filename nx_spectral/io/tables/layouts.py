@@ -16,6 +16,8 @@ from .matrices import matrix_layouts, read_matrix
 from .table import open_grid
 
 LAYOUTS = ("edgelist", "snap", "konect", "adjacency", "incidence", "adjlist", "sif")
+# Ends are named among the first cells, and a matrix may have thousands more.
+SEARCHED_CELLS = 20
 
 
 def read_table_graph(file: Source) -> Network:
@@ -36,10 +38,11 @@ def read_table_graph(file: Source) -> Network:
 
 
 def _find_layout(grid: Grid, file: Source, rows: list[Row]) -> str:
-    names_columns = file.source or file.target or file.weight not in (None, False, "weight")
-    if names_columns or KONECT_HEADING.match(grid.heading):
+    if file.source or file.target or file.names_weight or KONECT_HEADING.match(grid.heading):
         return "edgelist"
-    has_header = file.header or any(names_the_ends(grid, file, row[:20]) for row in rows)
+    has_header = file.header or any(
+        names_the_ends(grid, file, row[:SEARCHED_CELLS]) for row in rows
+    )
     as_list = [] if has_header else list_layouts(rows)
     layouts = as_list if len(as_list) == 1 else matrix_layouts(grid) or as_list or ["edgelist"]
     if len(layouts) > 1:

@@ -22,6 +22,7 @@ from .numbers import is_number, is_text
 WORKBOOKS = ("xlsx", "xlsm", "xlsb", "xls", "ods")
 # What a first column is called if it has no heading, as where pandas and R save row numbers.
 UNNAMED = "1"
+ASK_FOR_HEADER = "say which with {header=True} or {header=False}"
 
 
 def read_table(file: Source) -> Any:
@@ -77,8 +78,7 @@ def find_table(
         elif is_header(names):
             header = False
     if header is None:
-        advice = "say which with {header=True} or {header=False}"
-        raise InputError("this row may be a header or data", advice, place=grid.place(top))
+        raise InputError("this row may be a header or data", ASK_FOR_HEADER, place=grid.place(top))
     if top and not header:
         file.warn(f"what is above {grid.place(top)} was skipped as a title")
     names, body = rows[top] if header else names, top + header

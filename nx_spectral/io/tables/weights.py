@@ -24,9 +24,8 @@ def read_weights(
     network: Network, table: Table, others: list[str], file: Source, third_is_weight: bool
 ) -> str | None:
     """Returns their column. One that is taken only for its place must look like weights."""
-    is_named = file.weight not in (None, False, "weight")
-    name = table.find(file.weight, "weight") if is_named else weight_name(others, file)
-    if is_named and name not in others:
+    name = table.find(file.weight, "weight") if file.names_weight else weight_name(others, file)
+    if file.names_weight and name not in others:
         raise InputError(f"the column {name!r} holds the ends", "name another with {weight=}")
     untimed = [other for other in others if not TIME_NAMES.fullmatch(plain(other))]
     by_place = name is None and file.weight is not False and not table.has_header
