@@ -58,10 +58,16 @@ def check_total(degree: Array) -> None:
 
 
 def check_weights(weights: Array, edge_at: EdgeAt) -> None:
-    if len(weights) and not (weights.min() >= 0 and weights.max() < np.inf):
-        place = int(np.argmin((weights >= 0) & (weights < np.inf)))
-        raise InputError(
-            f"edge {edge_at(place)!r} has weight {weights[place]:g}; weights must be finite and "
-            "not negative",
-            "mend it, or pass {weight=None} to ignore weights",
-        )
+    if not len(weights) or (weights.min() >= 0 and weights.max() < np.inf):
+        return
+    # Negative ones first: while there are any, ignoring the weights counts enemies as friends.
+    finite = np.isfinite(weights)
+    if (faulty := finite & (weights < 0)).any():
+        rule, advice = "may not be negative", "set the negative ones to zero, or drop those edges"
+    else:
+        faulty, rule = ~finite, "must be finite"
+        advice = "mend it, drop the edge, or pass {weight=None} to ignore weights"
+    place = int(faulty.argmax())
+    raise InputError(
+        f"edge {edge_at(place)!r} has weight {weights[place]:g}, but weights {rule}", advice
+    )
