@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -18,8 +19,25 @@ from . import interrupts
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_cap: ContextVar[int | None] = ContextVar("cap", default=None)
+
 
 def thread_count() -> int:
+    usable, cap = _usable_threads(), _cap.get() or -1
+    return min(cap, usable) if cap > 0 else max(1, usable + 1 + cap)
+
+
+@contextmanager
+def capped_threads(most: int | None) -> Iterator[None]:
+    """Cap `thread_count` inside the block. As in joblib, -1 is all and -2 all but one."""
+    token = _cap.set(most)
+    try:
+        yield
+    finally:
+        _cap.reset(token)
+
+
+def _usable_threads() -> int:
     """NUMBA_NUM_THREADS or OMP_NUM_THREADS where set, else the usable cores."""
     for variable in ("NUMBA_NUM_THREADS", "OMP_NUM_THREADS"):
         if (value := os.environ.get(variable, "")).isdigit():
