@@ -19,7 +19,7 @@ from ..options import Seed, check_choice, check_count, generator
 from ..runtime.progress import announce, showing
 from ..runtime.threads import own_threads, run_each
 from .counts import Job
-from .request import Request
+from .request import Request, Rounding
 from .result import Partition
 from .store import will_store
 
@@ -33,7 +33,7 @@ def partition(
     refine: bool = True,
     imbalance: float | None = None,
     effort: str = "normal",
-    rounding: str | None = None,
+    rounding: str | Rounding | None = None,
     weight: Weight = "weight",
     seed: Seed = 0,
     store_as: str | None = "spectral",
@@ -75,7 +75,7 @@ def partition(
     >>> G.nodes[5]["spectral_cluster"], G.graph["spectral_cut"]
     (1, 1.0)
     """
-    if rounding is not None:
+    if not isinstance(rounding, Rounding | None):
         check_choice("rounding", rounding, ("kmeans", "qr"))
     request = Request(objective, method, refine, imbalance, effort, rounding)
     rng = generator(seed)

@@ -25,13 +25,22 @@ LEAST_WEIGHT = 1e-100
 
 
 @dataclass(frozen=True)
+class Rounding:
+    """A way of rounding with the details that the estimators offer. `Task` explains them."""
+
+    method: str | None
+    n_vectors: int | None = None
+    kmeans_starts: int = 1
+
+
+@dataclass(frozen=True)
 class Request:
     objective: str = "community"
     method: str = "kway"
     refine: bool = True
     imbalance: float | None = None
     effort: str = "normal"
-    rounding: str | None = None
+    rounding: str | Rounding | None = None
 
     def __post_init__(self) -> None:
         check_choice("objective", self.objective, OBJECTIVES)
@@ -54,9 +63,10 @@ class Request:
         geometric = graph.said_geometric if geometric is None else geometric
         geometric = is_geometric(W, components) if geometric is None else geometric
         objective, effort = objective_for(self.objective, geometric), EFFORTS[self.effort]
+        rounding = self.rounding if isinstance(self.rounding, Rounding) else Rounding(self.rounding)
         return Task(
             objective.level(W, loops), objective, geometric, effort if self.refine else None,
-            self.rounding,
+            rounding.method, n_vectors=rounding.n_vectors, kmeans_starts=rounding.kmeans_starts,
         ).with_components(components)  # fmt: skip
 
     def describe(self, geometric: bool, division: Division) -> str:

@@ -24,6 +24,8 @@ class Task:
     effort: Effort | None  # None: no refinement
     rounding: str | None = None  # None: try several
     limits: Array = field(default_factory=lambda: NO_LIMITS)
+    n_vectors: int | None = None  # the eigenvectors that are rounded; None: one for each group
+    kmeans_starts: int = 1  # each rounding by k-means is the best of so many
 
     def on(self, nodes: Array) -> "Task":
         """The same job on some of the nodes."""

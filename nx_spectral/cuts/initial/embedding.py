@@ -1,5 +1,7 @@
 """The eigenvectors that a partition starts from, and the partitions that they suggest."""
 
+from functools import partial
+
 import numpy as np
 
 from ...eigen.pairs import fix_signs
@@ -47,7 +49,7 @@ class Embedding:
         self.mass, tau, self.unit_rows = operator
         if tau:
             accuracy = FOR_CLEAR_GROUPS if rough else FOR_COMMUNITIES
-        count = min(max(k, BISECTION_VECTORS), level.n)
+        count = min(max(k, task.n_vectors or 0, BISECTION_VECTORS), level.n)
         self.values, self.vectors, _ = lowest_pairs(
             level.W, self.mass + tau, count, components, accuracy, rng, tau
         )
@@ -59,7 +61,7 @@ class Embedding:
 
     def round(self, task: Task, k: int, attempt: int, rng: np.random.Generator) -> Array:
         """k groups: by the task's rounding, or by one that differs with each `attempt`."""
-        usual = ("sweep", "kmeans") if k == 2 else ("kmeans", "qr")
+        usual = ("sweep", "kmeans") if k == 2 and not task.n_vectors else ("kmeans", "qr")
         method = task.rounding or (usual[attempt] if attempt < 2 else usual[0])
         if method == "sign":
             return rounding.by_sign(self.fiedler)
@@ -68,13 +70,19 @@ class Embedding:
         if method == "sweep":
             vector = self._mixture(rng) if attempt else self.fiedler
             return rounding.by_sweep(self.level, task.cost(self.level), vector)
-        points, weights = self._points(k)
+        points, weights = self._points(task.n_vectors or k)
         if method == "qr":
             return rounding.by_pivoted_qr(points, weights, k, rng)
-        return rounding.by_kmeans(points, weights, k, rng, greedy=attempt < 2)
+        if method == "discretize":
+            return rounding.by_rotation(unit_rows(points), self.level.size, k, rng)
+        found = [
+            rounding.by_kmeans(points, weights, k, rng, greedy=attempt < 2 and not start)
+            for start in range(task.kmeans_starts)
+        ]
+        return min(found, key=partial(task.score, self.level)) if found[1:] else found[0]
 
-    def _points(self, k: int) -> tuple[Array, Array]:
-        points = self.vectors[:, :k]
+    def _points(self, count: int) -> tuple[Array, Array]:
+        points = self.vectors[:, :count]
         if not self.unit_rows:
             return points / np.abs(points).max(), self.mass
         return unit_rows(points), self.level.size

@@ -15,7 +15,7 @@ from ..cost import Cost, terms
 # Centres are fitted to a sample of this many points a group, and at least LEAST_SAMPLE.
 SAMPLE_PER_GROUP = 64
 LEAST_SAMPLE = 2000
-KMEANS_STEPS = 25
+KMEANS_STEPS = ROTATION_STEPS = 25
 # Entries of a vector that agree to this many digits of the largest are tied.
 TIE_DIGITS = 10
 
@@ -38,8 +38,21 @@ def by_pivoted_qr(points: Array, weights: Array, k: int, rng: np.random.Generato
     """Damle, Minden and Ying's rounding: turn k pivot rows onto the axes, and take the nearest."""
     sample, weights = _sample(points, weights, k, rng)
     pivots = sample[_pivots(sample, weights, k, None)]
-    left, _, right = stoppable(k, partial(np.linalg.svd, full_matrices=False), pivots)
-    return fill_empty_groups(_nearest(points, left @ right), k)
+    return fill_empty_groups(_nearest(points, _closest_axes(pivots)), k)
+
+
+def by_rotation(points: Array, weights: Array, k: int, rng: np.random.Generator) -> Array:
+    """Yu and Shi's rounding of unit rows: take the nearest of k axes, turn them to fit, repeat."""
+    sample, weights = _sample(points, weights, k, rng)
+    labels = _nearest(sample, sample[_pivots(sample, weights, k, None)])
+    for _ in range(ROTATION_STEPS):
+        sums = np.zeros((k, sample.shape[1]))
+        np.add.at(sums, labels, weights[:, None] * sample)
+        axes = _closest_axes(sums)
+        before, labels = labels, _nearest(sample, axes)
+        if np.array_equal(before, labels):
+            break
+    return fill_empty_groups(_nearest(points, axes), k)
 
 
 def by_sign(vector: Array) -> Array:
@@ -91,6 +104,14 @@ def fill_empty_groups(labels: Array, k: int) -> Array:
     return labels
 
 
+def _closest_axes(directions: Array) -> Array:
+    """The orthonormal rows that lie closest to these: Procrustes' problem."""
+    left, _, right = stoppable(
+        len(directions), partial(np.linalg.svd, full_matrices=False), directions
+    )
+    return left @ right
+
+
 def _snapped(vector: Array) -> Array:
     return np.round(vector / (np.abs(vector).max() or 1), TIE_DIGITS)
 
@@ -114,10 +135,16 @@ def _sample(points: Array, weights: Array, k: int, rng: np.random.Generator) -> 
 
 
 def _pivots(points: Array, weights: Array, k: int, rng: np.random.Generator | None) -> Array:
-    """Rows that each stand far from the span of those before, as QR with pivoting picks them."""
+    """Rows that each stand far from the span of those before, as QR with pivoting picks them.
+
+    Once they span all the columns, the rest stand far from the rows themselves, as in k-means++.
+    """
     lengths = np.einsum("ij,ij->i", points, points)
     basis, pivots = np.zeros((k, points.shape[1])), np.zeros(k, int)
     for step in range(k):
+        if step >= points.shape[1]:
+            gaps = points - points[pivots[_nearest(points, points[pivots[:step]])]]
+            lengths = np.einsum("ij,ij->i", gaps, gaps)
         odds = lengths if rng is None else weights * lengths / rng.exponential(size=len(points))
         pivots[step] = pivot = odds.argmax()
         direction = points[pivot] - (basis @ points[pivot]) @ basis
