@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from .io.read import read_graph as read_graph
     from .points.estimators import SpectralClustering as SpectralClustering
     from .points.estimators import SpectralEmbedding as SpectralEmbedding
+    from .points.functions import spectral_clustering as spectral_clustering
+    from .points.functions import spectral_embedding as spectral_embedding
     from .points.graph import graph_from_points as graph_from_points
     from .viz.drawing import draw as draw
     from .viz.placement import layout as layout
@@ -50,6 +52,7 @@ _HOMES = {
     "api.spectrum": ["Spectrum", "fiedler_vector", "spectrum"],
     "errors": ["ConvergenceError", "EmptyGraphError", "InputError", "InputTypeError"],
     "points.estimators": ["SpectralClustering", "SpectralEmbedding"],
+    "points.functions": ["spectral_clustering", "spectral_embedding"],
     "api.matrices": ["adjacency", "laplacian", "normalized_laplacian", "weighted_degree"],
     "graph.prepared": ["PreparedGraph", "prepare"],
     "io.gexf.writer": ["write_gexf"],

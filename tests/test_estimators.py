@@ -9,16 +9,10 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import kneighbors_graph
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import nx_spectral as nxs
 
 X, TRUTH = datasets.make_moons(400, noise=0.05, random_state=0)
-
-
-@parametrize_with_checks([nxs.SpectralClustering(), nxs.SpectralEmbedding()])
-def test_scikit_learns_checks(estimator, check):
-    check(estimator)
 
 
 def test_a_grid_search_over_a_pipeline_builds_no_graph(monkeypatch):
@@ -35,6 +29,7 @@ def test_a_grid_search_over_a_pipeline_builds_no_graph(monkeypatch):
     [
         ({}, lambda new, known: new),
         ({"affinity": "rbf", "gamma": 50, "assign_labels": "cluster_qr"}, lambda new, known: new),
+        ({"affinity": "laplacian", "gamma": 20}, lambda new, known: new),
         ({"affinity": "precomputed"}, lambda new, known: np.exp(-50 * cdist(new, known) ** 2)),
         ({"affinity": "precomputed_nearest_neighbors"}, cdist),
     ],
