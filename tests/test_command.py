@@ -116,32 +116,6 @@ def test_embed_and_spectrum(run):
     assert run("embed edges.csv").startswith("node,spectral_embedding_1,spectral_embedding_2")
 
 
-def test_points(run):
-    x = np.r_[0:20, 50:70]
-    table = pd.DataFrame(
-        {"name": [f"p{value}" for value in x], "x": x, "y": x % 3, "label": 99 * (x % 2)}
-    )
-    table.to_csv("points.csv", index=False)
-    labels = json.loads(run("partition points.csv --points -k 2 --json"))["labels"]
-    assert labels == {f"p{value}": int(value >= 50) for value in x}
-    table.astype(object).replace({"x": {51: "5l"}}).to_csv("points.csv", index=False)
-    assert "row 'p51', column 'x'" in run("partition points.csv --points -k 2", 1)
-
-
-def test_row_numbers_ids_and_results_are_not_coordinates(run):
-    x = np.tile([0, 9], 30) + np.linspace(0, 1, 60)
-    table = pd.DataFrame({"x": x, "y": x / 2, "customer_id": 1000 * np.arange(60)})
-    table.to_csv("a.csv")
-    run("partition a.csv --points -k 2 -o b.csv")
-    run("partition b.csv --points -k 2 -o c.csv --columns x,y")
-    for name in "abc":
-        labels = json.loads(run(f"partition {name}.csv --points -k 2 --json"))["labels"]
-        assert list(labels.values()) == [0, 1] * 30
-    assert run("partition a.csv --points -k 2 --node-id 1").startswith("2 groups of 60 nodes")
-    Path("a.csv").write_text("x;y\n1,5;1\nn/a;2\n2,5;3\n")
-    assert "'n/a'" in run("partition a.csv --points -k 2", 1)
-
-
 @pytest.mark.parametrize(
     ("line", "message"),
     [

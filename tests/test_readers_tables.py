@@ -23,7 +23,7 @@ def saved(tmp_path):
 
 
 def read_table(path):
-    return tables.read_table(Source(path))
+    return tables.read_table(Source(path)).to_pandas()
 
 
 def edges(path, **options):

@@ -86,4 +86,4 @@ def _read_points(options: Namespace) -> tuple[nx.Graph, str]:
 
     table = read_table(_source(options))
     with blaming(options.file):
-        return graph_of(table.rename(columns=str), options)
+        return graph_of(table, options)

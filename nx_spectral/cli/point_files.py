@@ -1,67 +1,83 @@
 """`--points`: a table of coordinates as a similarity graph."""
 
-import re
-import warnings
 from argparse import Namespace
+from dataclasses import replace
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 
-from ..errors import InputError
+from ..errors import InputError, InputWarning
 from ..io.names import some
+from ..io.tables.cells import Table
+from ..io.tables.formatted import Reading, read_numbers
+from ..io.tables.summaries import summary_rows
 from ..io.tables.table import UNNAMED
 from ..points.graph import graph_from_points
+from ..runtime.arrays import Array
+from .point_columns import coordinate_columns, measures
 
 ID_NAMES = "id", "name", "node", "index"
-# Numbers under these headings name a point or its class, or are results of ours.
-NOT_COORDINATES = re.compile(
-    r"(?i:id|name|node|label|class|cluster|group|target|index|.*[ ._-]id|spectral_.*)|.*[a-z]I[dD]"
-)
 
 
-def graph_of(table: pd.DataFrame, options: Namespace) -> tuple[nx.Graph, str]:
+def graph_of(table: Table, options: Namespace) -> tuple[nx.Graph, str]:
     """Numeric columns are coordinates, and all columns become attributes."""
-    for name in (*(options.columns or ()), *filter(None, [options.node_id])):
-        if name not in table.columns:
-            raise InputError(f"no column {name!r}; there are {list(table.columns)}")
-    # pandas and R save the rows' names without a heading. Without a header, there is also a "2".
-    names_rows = len(table.columns) > 1 and not {"2", "index"} & set(table)
-    if names_rows and not options.columns and options.node_id != UNNAMED:
-        table = table.rename(columns={UNNAMED: "index"})
-    ids = [name for usual in ID_NAMES for name in table if name.lower() == usual]
-    if id_column := options.node_id or next((name for name in ids if table[name].is_unique), None):
-        if len(repeated := table[id_column][table[id_column].duplicated()].tolist()):
+    id_column = options.node_id and table.find(options.node_id, "node_id")
+    columns = [table.find(name, "columns") for name in options.columns or ()]
+    if not columns and id_column != UNNAMED:
+        table = _with_index_named(table)
+    table, readings = _without_summaries(table, columns)
+    attributes = table.to_pandas()
+    if id_column := id_column or _usual_id_column(attributes):
+        attributes = attributes.set_index(id_column)
+        if attributes.index.has_duplicates:
+            repeated = attributes.index[attributes.index.duplicated()].tolist()
             raise InputError(f"the id {repeated[0]!r} names two rows")
-        table = table.set_index(id_column)
-    numbers = table.apply(_as_numbers)
-    columns = options.columns or _coordinate_columns(table, numbers)
-    coordinates = numbers[columns].astype(object).where(numbers[columns].notna(), table[columns])
+    columns = columns or coordinate_columns(readings, id_column)
+    coordinates = {name: _sure_values(readings[name], name, attributes.index) for name in columns}
     G = graph_from_points(
-        coordinates, n_neighbors=options.neighbors, metric=options.metric, kernel=options.kernel,
-        seed=options.seed,
+        pd.DataFrame(coordinates, attributes.index), n_neighbors=options.neighbors,
+        metric=options.metric, kernel=options.kernel, seed=options.seed,
     )  # fmt: skip
-    nx.set_node_attributes(G, table.to_dict("index"))
+    nx.set_node_attributes(G, attributes.to_dict("index"))
+    others = [name for name in attributes if name not in coordinates]
     return G, (
         f"{len(G):,} points, with coordinates from columns {some(columns, 10)}, "
         f"joined by {G.number_of_edges():,} undirected edges"
+        + (f"; ids from column {id_column!r}" if id_column else "")
+        + (f"; only as attributes: {some(others, len(others))}" if others else "")
     )
 
 
-def _as_numbers(column: pd.Series) -> pd.Series:
-    """NaN where a cell is no number. One such cell has left the others as text too."""
-    if pd.api.types.is_numeric_dtype(column):
-        return column
-    return pd.to_numeric(column.astype(str).str.replace(",", "."), errors="coerce")
+def _with_index_named(table: Table) -> Table:
+    """pandas and R save the rows' names without a heading. Without a header, there is a "2"."""
+    numbered = "2" in table.columns and "0" not in table.columns
+    if len(table.columns) == 1 or numbered or "index" in table.columns:
+        return table
+    first, *others = table.columns
+    names = "index" if first in (UNNAMED, f"{UNNAMED}_") else first, *others
+    return replace(table, columns=dict(zip(names, table.columns.values(), strict=True)))
 
 
-def _coordinate_columns(table: pd.DataFrame, numbers: pd.DataFrame) -> list[str]:
-    # A column that is mostly numbers counts, so that a slip in it is reported and not dropped.
-    numeric = [name for name in table if 2 * numbers[name].count() > table[name].count()]
-    columns = [name for name in numeric if not NOT_COORDINATES.fullmatch(name)]
-    if not columns:
-        raise InputError("no column of numbers; name the coordinates with --columns")
-    if left_out := [name for name in numeric if name not in columns]:
-        warnings.warn(
-            f"not taken as coordinates: {', '.join(left_out)} (see --columns)", stacklevel=1
-        )
-    return columns
+def _without_summaries(table: Table, columns: list[str]) -> tuple[Table, dict[str, Reading]]:
+    readings = read_numbers(table)
+    if not (rows := summary_rows(table, readings, columns or measures(readings))):
+        return table, readings
+    places = ", ".join(map(table.place, rows))
+    InputWarning(f"not taken as points, since they sum up other rows: {places}").issue()
+    table = table.keeping(np.setdiff1d(np.arange(len(table)), rows))
+    return table, read_numbers(table)
+
+
+def _usual_id_column(table: pd.DataFrame) -> str | None:
+    names = (name for usual in ID_NAMES for name in table if name.lower() == usual)
+    return next((name for name in names if table[name].is_unique), None)
+
+
+def _sure_values(reading: Reading, name: str, ids: pd.Index) -> Array:
+    if fault := reading.fault:
+        has_id = ids.name and reading.misfit is not None
+        row = f", row {ids.tolist()[reading.misfit]!r}" if has_id else ""
+        fault.place += f"{row}, column {name!r}"
+        raise fault
+    return reading.values

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -62,6 +63,24 @@ class Table:
 
     def typed(self, name: str) -> Column:
         return numbers.typed(self.columns[name], self.decimal, self.separator, self.place)
+
+    def to_pandas(self) -> Any:
+        """A column of numbers is typed as such, unless one has a leading zero or two readings.
+
+        Only blank cells are missing values.
+        """
+        import pandas as pd
+
+        frame = {}
+        for name, column in self.columns.items():
+            try:
+                column = self.typed(name)
+            except InputError:
+                column = numbers.blanks_as_nulls(column)
+            # Left to itself, pandas makes floats of integers that have a blank among them.
+            types = {pa.int64(): pd.Int64Dtype()} if column.null_count else {}
+            frame[name] = column.to_pandas(types_mapper=types.get)
+        return pd.DataFrame(frame)
 
     def records(self, names: dict[str, str]) -> list[Record]:
         """Each row's values in some columns, under new names and without the blanks."""

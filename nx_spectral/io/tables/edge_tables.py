@@ -30,7 +30,7 @@ DIRECTIONS = {"directed", "undirected", "mutual", ""}
 def read_edges(grid: Grid, file: Source) -> Network:
     is_header, guess_header = partial(names_the_ends, grid, file), partial(has_header, grid, file)
     table, konect = (
-        find_table(grid, file, is_header, guess_header),
+        find_table(grid, file, is_header, guess_header).without_total(),
         KONECT_HEADING.match(grid.heading),
     )
     ends = source, target = end_columns(table, file)

@@ -66,7 +66,7 @@ def _from_file(file: Source, node_id: str | None, G: Container[str]) -> dict[str
             plain(cell) in wanted and cell not in G and not cell.isdigit() for cell in row
         ),
         lambda rows: rows[0][0] not in G,
-    )
+    ).without_total()
     firsts = {name: column.to_pylist() for name, column in table.columns.items()}
     column = _id_column(firsts, node_id, G)
     records = table.records({name: name for name in table.columns if name != column})

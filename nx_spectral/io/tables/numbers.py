@@ -61,9 +61,15 @@ def as_numbers(
     if points_are_likely:
         with suppress(pa.ArrowInvalid):
             return column.cast(pa.float64())
+    return by_fitting_mark(column, decimal or ".,", place)
+
+
+def by_fitting_mark(column: Column, marks: str, place: Callable[[int], str]) -> Column:
+    """Refuses a column that reads differently with each of the decimal marks."""
+    column = blanks_as_nulls(column)
     misfit = {
         mark: pc.index(pc.match_substring_regex(column, SPELLINGS[mark]), False).as_py()
-        for mark in decimal or ".,"
+        for mark in marks
     }
     readings = [_floats(column, mark) for mark, at in misfit.items() if at < 0]
     if not readings:

@@ -4,10 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from functools import reduce
-from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...errors import InputError
@@ -16,6 +14,7 @@ from ..source import Source, blaming
 from .binary import ParquetGrid, Sheet
 from .cells import Table
 from .delimited import TextGrid
+from .formatted import starts_with_numbers
 from .grid import Column, Grid, Row
 from .numbers import is_number, is_text
 
@@ -25,22 +24,20 @@ UNNAMED = "1"
 ASK_FOR_HEADER = "say which with {header=True} or {header=False}"
 
 
-def read_table(file: Source) -> Any:
-    """A DataFrame. A column of numbers is typed as such, unless one has a leading zero.
+def read_table(file: Source) -> Table:
+    """A table of any columns. Without a header, they are "1", "2" and so on."""
 
-    Only blank cells are missing values. Without a header, the columns are "1", "2" and so on.
-    """
-    import pandas as pd
+    def guess_header(rows: list[Row]) -> bool | None:
+        return looks_like_header(rows) and not starts_with_numbers(rows)
 
     with blaming(file.path):
-        table = find_table(open_grid(file), file, lambda row: False, looks_like_header)
-        columns = {name: table.typed(name) for name in table.columns}
-    # Left to itself, pandas makes floats of integers that have a blank among them.
-    return pd.DataFrame({
-        name: column.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
-        if column.null_count else column.to_pandas()
-        for name, column in columns.items()
-    })  # fmt: skip
+        return find_table(open_grid(file), file, _heads_an_array, guess_header)
+
+
+def _heads_an_array(row: Row) -> bool:
+    """As pandas saves one with its row numbers: ``,0,1,2``."""
+    names = [cell for cell in row if cell and not cell.startswith("Unnamed: ")]
+    return names[:1] != row[:1] and counts_from_zero(names)
 
 
 def open_grid(file: Source, usual_sheet: str = "") -> Grid:
@@ -93,7 +90,7 @@ def find_table(
         table = _without_repeats(table, [name for name in names if name in columns])
     if not len(table):
         raise InputError("the table has a header but no rows", place=grid.place(top))
-    return table.without_total()
+    return table
 
 
 def _have_row_numbers(rows: list[Row], width: int) -> bool:
