@@ -99,6 +99,10 @@ def test_a_counter_is_known_by_its_values(heading, kind):
     assert points(text) == POINTS
 
 
+def test_a_headed_counter_may_have_gaps_and_copies():
+    assert points(led_by("No.", np.r_[7:5900:100, 7])) == POINTS
+
+
 @pytest.mark.parametrize("header", [True, False])
 def test_saving_twice_makes_two_counters(header):
     assert points(led_by("Unnamed: 0", COUNTERS["sorted"]).to_csv(header=header)) == POINTS
@@ -183,6 +187,11 @@ def test_a_column_has_one_unit_and_one_decimal_mark(cells):
 def test_names_and_dates_are_not_numbers(pattern):
     cells = [pattern.format(at + 1, "ABCDEFGHIJ"[at % 10]) for at in range(60)]
     assert points(led_by("what", cells)) == POINTS
+
+
+def test_a_blank_is_named_by_its_line():
+    with pytest.raises(InputError, match="line 3, column 'a': the number is missing"):
+        column(["$1", "", "$3"])
 
 
 def test_formatted_numbers_are_no_header():

@@ -34,7 +34,9 @@ def graph_of(table: Table, options: Namespace) -> tuple[nx.Graph, str]:
             repeated = attributes.index[attributes.index.duplicated()].tolist()
             raise InputError(f"the id {repeated[0]!r} names two rows")
     columns = columns or coordinate_columns(readings, id_column)
-    coordinates = {name: _sure_values(readings[name], name, attributes.index) for name in columns}
+    coordinates = {
+        name: _sure_values(table, name, readings[name], attributes.index) for name in columns
+    }
     G = graph_from_points(
         pd.DataFrame(coordinates, attributes.index), n_neighbors=options.neighbors,
         metric=options.metric, kernel=options.kernel, seed=options.seed,
@@ -74,10 +76,16 @@ def _usual_id_column(table: pd.DataFrame) -> str | None:
     return next((name for name in names if table[name].is_unique), None)
 
 
-def _sure_values(reading: Reading, name: str, ids: pd.Index) -> Array:
-    if fault := reading.fault:
-        has_id = ids.name and reading.misfit is not None
-        row = f", row {ids.tolist()[reading.misfit]!r}" if has_id else ""
-        fault.place += f"{row}, column {name!r}"
-        raise fault
-    return reading.values
+def _sure_values(table: Table, name: str, reading: Reading, ids: pd.Index) -> Array:
+    """Or an error that names the cell."""
+    fault, at = reading.fault, reading.misfit
+    if not fault and (blank := np.isnan(reading.values)).any():
+        at = int(blank.argmax())
+        advice = "fill it in, delete the row, or name other {columns=}"
+        fault = InputError("the number is missing", advice, place=table.place(at))
+    if not fault:
+        return reading.values
+    if at is not None and ids.name and pd.notna(ids[at]):
+        fault.place += f", row {ids.tolist()[at]!r}"
+    fault.place += f", column {name!r}"
+    raise fault

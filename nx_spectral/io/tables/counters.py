@@ -14,7 +14,9 @@ HEADINGS = re.compile(
 )
 NO_HEADING = re.compile(r"Unnamed: \d+(\.\d+)*_*|\.\.\.\d+")
 # Measurements tie now and then. Below this chance of having no tie, a column is suspect.
-CHANCE = 1e-3
+CHANCE = 0.01
+# The share of a counter that stays intact when some rows are copied or moved.
+INTACT = 0.9
 
 
 class Counting(Enum):
@@ -33,10 +35,11 @@ def counting(name: str, values: Array, leads: bool) -> Counting:
         return Counting.NO
     distinct, repeats = np.unique(values, return_counts=True)
     # Joined files count from the start again, but not as often as a side of a grid does.
-    counts_up = np.mean(np.diff(values) == 1) >= 0.9 and repeats.max() <= 3
-    never_ties = counts_up or len(distinct) == len(values)
-    if NO_HEADING.fullmatch(name) or (never_ties and HEADINGS.fullmatch(name)):
+    counts_up = np.mean(np.diff(values) == 1) >= INTACT and repeats.max() <= 3
+    seldom_ties = counts_up or len(distinct) >= INTACT * len(values)
+    if NO_HEADING.fullmatch(name) or (seldom_ties and HEADINGS.fullmatch(name)):
         return Counting.YES
+    never_ties = counts_up or len(distinct) == len(values)
     from_start = _fill_range_from_start(distinct)
     if not (never_ties and (from_start or _chance_of_no_tie(distinct) < CHANCE)):
         return Counting.NO

@@ -109,7 +109,8 @@ def _read(table: Table, column: Column, among_commas: bool) -> Reading:
     misfits = (at for at, cell in enumerate(cells) if texts[at] and not _is_in_unit(cell, unit))
     if (at := next(misfits, None)) is not None:
         wanted = f"a number in {unit!r} like the others" if unit else "a plain number"
-        fault = InputError(f"{quoted(texts[at])} is not {wanted}", "mend it", place=table.place(at))
+        advice = "mend it, delete the row, or name other {columns=}"
+        fault = InputError(f"{quoted(texts[at])} is not {wanted}", advice, place=table.place(at))
     return Reading(values, _are_measures(texts, units), fault, at)
 
 
