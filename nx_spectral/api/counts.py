@@ -41,7 +41,7 @@ class Job:
         return chosen or self._divide(counts[0])
 
     def _divide(self, k: int) -> Division:
-        return self.divider.limited(self.request.limits(len(self.graph), k)).divide(k)
+        return self.divider.limited(self.request.limits(self.task.level.size.sum(), k)).divide(k)
 
     def _ranked(self, counts: list[int]) -> list[Division]:
         task, divisions = self.task, map(self._divide, counts)

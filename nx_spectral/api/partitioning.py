@@ -13,11 +13,12 @@ from ..cuts.drivers.division import Division
 from ..cuts.task import Task
 from ..errors import InputError
 from ..graph.csr import SPAN_ENTRIES
-from ..graph.prepared import DISTINCT_POINTS, GraphLike, PreparedGraph, convert, detach
+from ..graph.prepared import GraphLike, PreparedGraph, convert, detach
 from ..graph.weights import Weight
 from ..options import Seed, check_choice, check_count, generator
 from ..runtime.progress import announce, showing
 from ..runtime.threads import own_threads, run_each
+from .clusters import Contest, for_nodes
 from .counts import Job
 from .request import Request, Rounding
 from .result import Partition
@@ -82,11 +83,14 @@ def partition(
     will_store(G, store_as)
     with showing(progress), own_threads():
         graph = convert(G, weight)
-        counts = _check_counts(k, G, len(graph))
+        counts = _check_counts(k, graph)
+        if graph.cloud:
+            found, order = Contest(request, graph.cloud, rng).run(counts), graph.canonical_order
+            which = graph.cloud.which if order is None else graph.cloud.which[order]
+            return _deliver(G, graph, request, True, for_nodes(found, which), store_as)
         graph, task = _set_up(G, graph, request)
-        return _deliver(
-            G, graph, request, task, Job(request, graph, task, rng).run(counts), store_as
-        )
+        found = Job(request, graph, task, rng).run(counts)
+        return _deliver(G, graph, request, task.geometric, found, store_as)
 
 
 def bisect(
@@ -130,7 +134,7 @@ def bisect(
             raise InputError("a graph needs at least two nodes to be cut in two")
         graph, task = _set_up(G, graph, request)
         task = replace(task, limits=request.limits(len(graph), 2))
-        return _deliver(G, graph, request, task, Divider(task, rng).bisect(), store_as)
+        return _deliver(G, graph, request, task.geometric, Divider(task, rng).bisect(), store_as)
 
 
 def _set_up(G: GraphLike, graph: PreparedGraph, request: Request) -> tuple[PreparedGraph, Task]:
@@ -144,25 +148,23 @@ def _deliver(
     G: GraphLike,
     graph: PreparedGraph,
     request: Request,
-    task: Task,
+    geometric: bool,
     division: Division,
     store_as: str | None,
 ) -> Partition:
     announce("Scoring")
-    found = Partition(
-        graph, request, task.geometric, division, G if isinstance(G, nx.Graph) else None
-    )
+    found = Partition(graph, request, geometric, division, G if isinstance(G, nx.Graph) else None)
     found.store(G, store_as)
     return found
 
 
-def _check_counts(k: object, G: GraphLike, n: int) -> list[int] | None:
+def _check_counts(k: object, graph: PreparedGraph) -> list[int] | None:
     """The values of k to try, the largest first."""
     if k is None:
         return None
-    limit = "the number of nodes"
-    if isinstance(G, nx.Graph) and G.graph.get(DISTINCT_POINTS, n) < n:
-        n, limit = G.graph[DISTINCT_POINTS], "the number of distinct points"
+    n, limit = len(graph), "the number of nodes"
+    if graph.cloud and graph.cloud.sharp.shape[0] < n:
+        n, limit = graph.cloud.sharp.shape[0], "the number of distinct points"
     listed = isinstance(k, Iterable) and not isinstance(k, str) and getattr(k, "ndim", 1) > 0
     counts = {check_count("k", count, n, limit) for count in (k if listed else [k])}  # type: ignore[attr-defined]
     if not counts:

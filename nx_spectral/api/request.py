@@ -65,14 +65,16 @@ class Request:
         objective, effort = objective_for(self.objective, geometric), EFFORTS[self.effort]
         rounding = self.rounding if isinstance(self.rounding, Rounding) else Rounding(self.rounding)
         return Task(
-            objective.level(W, loops), objective, geometric, effort if self.refine else None,
-            rounding.method, n_vectors=rounding.n_vectors, kmeans_starts=rounding.kmeans_starts,
+            objective.level(W, loops, graph.sizes), objective, geometric,
+            effort if self.refine else None, rounding.method,
+            n_vectors=rounding.n_vectors, kmeans_starts=rounding.kmeans_starts,
         ).with_components(components)  # fmt: skip
 
     def describe(self, geometric: bool, division: Division) -> str:
-        return f"{objective_for(self.objective, geometric).description}; k {division.choice}"
+        model = division.model or objective_for(self.objective, geometric).description
+        return f"{model}; k {division.choice}"
 
-    def limits(self, n: int, k: int) -> Array:
+    def limits(self, n: float, k: int) -> Array:
         if self.imbalance is None:
             return NO_LIMITS
         # The nudge keeps 1.15 × 20 from rounding down to 22.

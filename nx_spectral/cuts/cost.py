@@ -10,7 +10,7 @@ from ..multilevel.level import Level
 from ..runtime.arrays import Array, Index
 from ..runtime.jit import helper, kernel
 
-# cut/mass: the normalized and ratio cuts.
+# (cut + penalty)/(mass + penalty): with no penalty, the normalized and ratio cuts.
 QUOTIENT = 0
 # cut + penalty·mass²: modularity, and with no penalty the plain cut.
 PENALISED = 1
@@ -49,7 +49,7 @@ def term(cost: Cost, cut: float, mass: float) -> float:
         )
     if cost.kind == WORST:
         mass = min(mass, cost.total_mass - mass)
-    quotient = cut / mass if mass > 0 else 0.0
+    quotient = (cut + cost.penalty) / (mass + cost.penalty) if mass > 0 else 0.0
     # Squaring gives the same bits compiled or not, which a power does not.
     for _ in range(4 if cost.kind == WORST else 0):
         quotient *= quotient

@@ -13,15 +13,14 @@ from scipy import sparse
 from ..errors import EmptyGraphError, InputError, InputTypeError
 from ..runtime.arrays import Array
 from ..runtime.progress import announce
+from .cloud import Cloud, cloud_of
 from .csr import Csr
 from .from_matrix import ROUNDING, asymmetry, read_matrix
 from .from_networkx import is_directed, read_networkx, stable_order
 from .order import sorted_order
 from .weights import Weight, check_total, check_weights
 
-# The graph attribute in which `graph_from_points` notes that some nodes are copies of others.
-DISTINCT_POINTS = "distinct_points"
-# The one by which a graph says whether it is spread out in space.
+# The graph attribute by which a graph says whether it is spread out in space.
 GEOMETRIC = "geometric"
 
 
@@ -35,6 +34,8 @@ class PreparedGraph:
     weight: Weight = "weight"
     stable_order: Array | None = None
     said_geometric: bool | None = None  # None: its distances decide
+    cloud: Cloud | None = None  # if it was built from points
+    sizes: Array | None = None  # if its nodes stand for several each
 
     @cached_property
     def degree(self) -> Array:
@@ -104,7 +105,8 @@ def convert(G: GraphLike, weight: Weight) -> PreparedGraph:
         nodes, arcs = read_networkx(G, weight)
         edges, loops = undirected(arcs, nodes, is_directed(G))
         said = G.graph[GEOMETRIC] if isinstance(G.graph.get(GEOMETRIC), bool) else None
-        graph = PreparedGraph(tuple(nodes), edges, loops, weight, stable_order(G, nodes), said)
+        order, cloud = stable_order(G, nodes), cloud_of(G, edges) if said else None
+        graph = PreparedGraph(tuple(nodes), edges, loops, weight, order, said, cloud)
     else:
         arcs = read_matrix(G, weight)
         ids = range(arcs.shape[0])

@@ -21,7 +21,7 @@ from .lookalikes import looks_like_similarities
 from .neighbours import Space
 from .recipe import Recipe
 from .similarity import Similarity
-from .table import Points, read_points
+from .table import FLOATS, Points, read_points
 
 PRECOMPUTED = ("precomputed", "precomputed_nearest_neighbors")
 AFFINITIES = ("nearest_neighbors", *PRECOMPUTED, *KERNEL_NAMES)
@@ -77,7 +77,7 @@ class GraphEstimator(Recipe, BaseEstimator):
 
     def _fit_graph(self, X: Any, n_clusters: int | None) -> None:
         self._check_arguments()
-        table = read_points(X)
+        table = read_points(X, FLOATS if self.affinity == "nearest_neighbors" else float)
         validate_data(self, X if hasattr(X, "shape") else table, skip_check_array=True)
         self._seed = seed_from(self.random_state)
         for stale in "gamma_", "n_neighbors_":

@@ -8,14 +8,17 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from ..api.clusters import Contest
 from ..api.partitioning import partition
+from ..api.request import Request
 from ..errors import InputError
 from ..graph.components import find_components
 from ..graph.csr import Csr
-from ..options import check_count
+from ..options import check_count, generator
 from ..runtime.arrays import Array
+from ..runtime.threads import own_threads
 from .affinities import check_not_negative, read_affinities
-from .clustering import cluster, neighbour_shares
+from .cloud import cloud_of
 from .neighbours import Space
 from .similarity import SCALE_NEIGHBOUR, Similarity, as_geometric
 from .table import Points
@@ -39,7 +42,7 @@ class FittedGraph(ABC):
         """How much each node counts for each new sample. Rows add up to 1."""
 
     @abstractmethod
-    def labels(self, k: int | None, **options: Any) -> Array:
+    def labels(self, k: int | None, seed: int, **options: Any) -> Array:
         """A cluster for each node. The options are those of `partition`."""
 
     def extend(self, vectors: Array, values: Array, table: Points) -> Array:
@@ -59,8 +62,13 @@ class PointGraph(FittedGraph):
     def shares(self, table: Points) -> sparse.csr_array:
         return _share_matrix(*neighbour_shares(self.similarity.space, table), self.W.shape[0])
 
-    def labels(self, k: int | None, **options: Any) -> Array:
-        return cluster(self.similarity, k, **options)
+    def labels(self, k: int | None, seed: int, **options: Any) -> Array:
+        n = self.W.shape[0]
+        if k is not None and check_count("n_clusters", k) > n:
+            raise InputError(f"n_clusters={k} is more than the distinct points (n_samples={n})")
+        contest = Contest(Request(**options), cloud_of(self.similarity), generator(seed))
+        with own_threads():
+            return contest.run(None if k is None else [int(k)]).labels
 
 
 class MatrixGraph(FittedGraph):
@@ -73,12 +81,12 @@ class MatrixGraph(FittedGraph):
     def affinity_matrix(self) -> Any:
         return self.matrix
 
-    def labels(self, k: int | None, **options: Any) -> Array:
+    def labels(self, k: int | None, seed: int, **options: Any) -> Array:
         n = len(self.which)
         if k is not None and check_count("n_clusters", k) > n:
             raise InputError(f"n_clusters={k} is more than the rows (n_samples={n})")
         graph = as_geometric(self.W) if self.W.nnz >= KERNEL_FILL * n**2 else self.W
-        return partition(graph, k, **options).array
+        return partition(graph, k, seed=seed, **options).array
 
 
 class CalledGraph(MatrixGraph):
@@ -128,6 +136,23 @@ class PrecomputedGraph(MatrixGraph):
     @cached_property
     def _node_by_digest(self) -> dict[bytes, int]:
         return {digest: node for node, digest in enumerate(_digests(self.matrix))}
+
+
+def neighbour_shares(space: Space, table: Points) -> tuple[Array, Array]:
+    """For each new point, weights that add up to 1 and the known points that they belong to.
+
+    A weight is the inverse squared distance, so a known point gets its own value back.
+    """
+    distances, others = space.nearest(SCALE_NEIGHBOUR, space.place(table))
+    farthest = np.maximum(distances[:, -1:], 1e-300)
+    # Distances computed from squared lengths are good to about half the digits.
+    same = distances <= 1e-6 * farthest
+    weights = np.where(
+        same.any(axis=1, keepdims=True),
+        same,
+        space.copies[others] * np.maximum(distances / farthest, 1e-6) ** -2,
+    )
+    return weights / weights.sum(axis=1, keepdims=True), others
 
 
 def _share_matrix(weights: Array, nodes: Array, n: int) -> sparse.csr_array:

@@ -8,11 +8,13 @@ from scipy import sparse
 
 from ..api.matrices import as_networkx
 from ..errors import InputError
-from ..graph.prepared import DISTINCT_POINTS, GEOMETRIC
+from ..graph.cloud import SHARPNESS, CloudGraph
+from ..graph.prepared import GEOMETRIC, convert
 from ..options import Seed, integer_seed
+from .cloud import cloud_of
 from .recipe import Recipe
 from .similarity import Similarity
-from .table import read_points
+from .table import FLOATS, read_points
 
 
 def graph_from_points(
@@ -72,20 +74,22 @@ def graph_from_points(
         sharpness=sharpness, width=width, width_of=width_of, threshold=threshold,
         manifold_dim=manifold_dim,
     )  # fmt: skip
-    table = read_points(X)
+    table = read_points(X, FLOATS)
     nodes = list(X.index) if hasattr(X, "columns") and hasattr(X, "index") else None
     if nodes and X.index.has_duplicates:
         repeated = nodes[X.index.duplicated().argmax()]
         raise InputError(f"the index names two rows {repeated!r}; use reset_index(drop=True)")
     similarity = Similarity(table, recipe, n_clusters, integer_seed(seed))
-    G = as_networkx(similarity.for_all_rows(), nodes)
+    rows = convert(similarity.for_all_rows(), "weight")
+    G = as_networkx(rows, nodes, CloudGraph)
+    G.remember(cloud_of(similarity), rows.edges)
     if table.shape[1] <= 3 and metric != "precomputed":
         coordinates = (table.toarray() if sparse.issparse(table) else table).tolist()
         for data, point in zip(G._node.values(), coordinates, strict=True):
             data["pos"] = tuple(point) if len(point) > 1 else (point[0], 0.0)
     G.graph[GEOMETRIC] = True
-    if similarity.space.n < len(G):
-        G.graph[DISTINCT_POINTS] = similarity.space.n
+    if recipe.is_default():
+        G.graph[SHARPNESS] = float(sharpness)
     if similarity.width is not None:
         G.graph["width"] = similarity.width
     return G

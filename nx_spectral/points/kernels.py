@@ -30,7 +30,7 @@ class KernelSimilarity(Similarity):
         weights = self._kernel_weights()
         if callable(kernel):
             check_not_distances(weights)
-        self.W = dense_graph(weights, np.bincount(space.which).astype(float))
+        self.W = dense_graph(weights, space.copies)
         if 2 * (alone := np.count_nonzero(np.diff(self.W.indptr) == 0)) > space.n > 1:
             InputWarning(
                 f"{alone:,} of {space.n:,} points have no positive affinity to any other",

@@ -10,22 +10,25 @@ from scipy.sparse import csgraph
 from scipy.spatial import KDTree
 from sklearn.metrics import pairwise_distances
 from sklearn.neighbors import NearestNeighbors
+from sklearn.preprocessing import normalize
 
 from ..errors import InputError
 from ..runtime.arrays import Array
 from ..runtime.threads import thread_count
+from .distances import check_distances, not_negative
 from .table import Points, distinct_rows
 
 # Up to this many dimensions, a k-d tree beats comparing all pairs.
 TREE_DIMENSIONS = 10
-# Past n²·dimensions of this, about a minute of exact search, neighbours are approximate.
-EXACT_WORK = 1e12
+# Past n²·dimensions of this, about a second of exact search, neighbours are approximate.
+EXACT_WORK = 4e10
 # A block of distances holds about this many numbers.
 BLOCK_CELLS = 4_000_000
 # All pairs of 5,000 points make a NetworkX graph of about 4 GB.
 MOST_POINTS_FOR_ALL_PAIRS = 5000
 MOST_MEAN_NEIGHBOURS = 200
 EUCLIDEAN = ("euclidean", "l2", "minkowski", "geodesic", "seuclidean", "mahalanobis")
+BY_ANGLE = ("cosine", "correlation")
 
 
 class Space:
@@ -35,22 +38,28 @@ class Space:
     ----------
     rows : the table's row for each distinct point
     which : the distinct point for each of the table's rows
+    copies : how many rows each distinct point has
     """
 
     def __init__(self, table: Points, metric: Any, seed: int) -> None:
         self.geodesic, self.seed = metric == "geodesic", seed
         self.metric = "euclidean" if metric in EUCLIDEAN else metric
         if metric == "precomputed":
-            _check_distances(table)
+            check_distances(table)
         elif sparse.issparse(table) and 2 * table.nnz > np.prod(table.shape, dtype=float):
             table = table.toarray()  # hardly more memory, and it can be centred
         self.is_sparse = sparse.issparse(table)
-        # Distances come from squared lengths, in which an offset would swamp the differences.
-        centred = self.metric == "euclidean" and not self.is_sparse
-        self.origin = np.median(table[:: 1 + len(table) // 1000], axis=0) if centred else None
         self.rows, self.which = distinct_rows(table)
         if metric == "precomputed" and self.is_sparse:
             self.rows = self.which = np.arange(table.shape[0])
+        self.n = len(self.rows)
+        is_large = self.n**2 * (table.shape[1] + 20) > EXACT_WORK
+        self.uses_cells = is_large and not (self.is_sparse or metric == "precomputed")
+        if not (self.uses_cells and table.shape[1] > 2 * TREE_DIMENSIONS):
+            table = table.astype(float, copy=False)
+        # Distances come from squared lengths, in which an offset would swamp the differences.
+        centred = self.metric == "euclidean" and not self.is_sparse
+        self.origin = np.median(table[:: 1 + len(table) // 1000], axis=0) if centred else None
         self.uses_tree = centred and table.shape[1] <= TREE_DIMENSIONS
         self.axes = None
         if metric in ("seuclidean", "mahalanobis"):
@@ -60,18 +69,18 @@ class Space:
             spreads, axes = np.linalg.eigh(np.cov(table.T, bias=True))
             if spreads.sum() ** 2 < 0.8 * TREE_DIMENSIONS * (spreads @ spreads):
                 self.axes, self.uses_tree = axes, True
-        self.points = self.place(table[self.rows])
+        self.points = self.place(table if self.n == table.shape[0] else table[self.rows])
         if self.uses_tree:
             # In a tree's order, neighbours lie close in memory, which speeds all that follows.
             order = KDTree(self.points, 64, compact_nodes=False, balanced_tree=False).indices
             self.rows, self.which = self.rows[order], np.argsort(order)[self.which]
             self.points = self.points[order]
-        self.n = len(self.rows)
+        self.copies = np.bincount(self.which).astype(float)
 
     def place(self, table: Points) -> Points:
         """New points in this space's coordinates."""
         if self.metric == "precomputed":
-            return table[:, self.rows]
+            return not_negative(table[:, self.rows])
         if self.is_sparse:
             return sparse.csr_array(table)
         table = table.toarray() if sparse.issparse(table) else table
@@ -104,7 +113,7 @@ class Space:
             tree = KDTree(self.points, 8 + 3 * self.points.shape[1], balanced_tree=False)
             ranks = range(1 + own, 1 + own + count)
             return tree.query(self.points if own else queries, ranks, workers=thread_count())
-        if own and self._is_too_large_for_exact():
+        if own and self.uses_cells:
             return self._approximate(count)
         distances, others = self._exact.kneighbors(queries, count)
         for point in np.flatnonzero(np.isnan(distances[:, 0]))[:1]:
@@ -114,27 +123,19 @@ class Space:
             )
         return distances, others
 
-    def _is_too_large_for_exact(self) -> bool:
-        if self.metric == "precomputed" or self.is_sparse:
-            return False
-        return self.n**2 * (self.points.shape[1] + 20) > EXACT_WORK
-
     def _approximate(self, count: int) -> tuple[Array, Array]:
-        from pynndescent import NNDescent
-        from pynndescent.distances import named_distances
+        from .cells import approximate_neighbours
 
-        if self.metric not in named_distances:
-            return self._exact.kneighbors(None, count)
-        # One thread, since its result depends on their number; a longer list, for recall.
-        index = NNDescent(
-            self.points,
-            self.metric,
-            n_neighbors=max(30, count + 1),
-            random_state=self.seed,
-            n_jobs=1,
-        )
-        others, distances = index.neighbor_graph
-        return distances[:, 1 : count + 1].astype(float), others[:, 1 : count + 1]
+        if self.metric not in BY_ANGLE:
+            return approximate_neighbours(self.points, count, self.metric, self.seed)
+        chords, others = approximate_neighbours(self.directions, count, "euclidean", self.seed)
+        return chords**2 / 2, others
+
+    @property
+    def directions(self) -> Array:
+        """Under a metric of angles, the points on the unit sphere."""
+        is_centred = self.metric == "correlation"
+        return normalize(self.points - self.points.mean(axis=1, keepdims=True) * is_centred)
 
     def pairs_within(self, radius: float, n_neighbors: int) -> sparse.csr_array:
         """The distances of the pairs no further apart than `radius`, which may be infinite."""
@@ -194,25 +195,3 @@ def _whitening(table: Points, metric: str) -> Array:
         np.diag(covariance.diagonal()) if metric == "seuclidean" else covariance
     )
     return axes / np.sqrt(np.where(spreads > 1e-14 * spreads.max(), spreads, np.inf))
-
-
-def _check_distances(table: Points) -> None:
-    if table.shape[0] != table.shape[1]:
-        raise InputError(f"a matrix of distances must be square, but its shape is {table.shape}")
-    if table.min() < 0:
-        row, column = np.unravel_index(table.argmin(), table.shape)
-        raise InputError(f"Negative values in data: the distance in row {row}, column {column}")
-    if table.diagonal().max() > 1e-6 * table.max():
-        raise InputError(
-            f"row {table.diagonal().argmax()} is not at distance 0 from itself; "
-            "a matrix of similarities is already a graph, so pass it to partition"
-        )
-    if (
-        not sparse.issparse(table)
-        and (one_sided := (table == 0) & (1e-6 * table.max() < table.T)).any()
-    ):
-        row, column = np.unravel_index(one_sided.argmax(), table.shape)
-        raise InputError(
-            f"the distance in row {row}, column {column} is 0, but not the other way round; "
-            "if this is half of a matrix, add its transpose"
-        )

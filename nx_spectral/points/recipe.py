@@ -31,6 +31,12 @@ class Recipe:
     threshold: float | None = None
     manifold_dim: int | None = None
 
+    def is_default(self) -> bool:
+        """Whether the caller has left the weights to us, and the edges but for their number."""
+        chosen = self.radius, self.kernel, self.width, self.threshold
+        usual = self.edges in (None, "knn") and self.sharpness == Recipe.sharpness
+        return usual and all(option is None for option in chosen)
+
     def checked(self) -> "Recipe":
         """A copy with the choices that other options imply filled in."""
         recipe = Recipe(**{name: getattr(self, name) for name in Recipe.__dataclass_fields__})

@@ -1,5 +1,6 @@
 """The weight matrix of a table's distinct points."""
 
+import math
 from dataclasses import replace
 from functools import cached_property
 
@@ -21,6 +22,10 @@ SCALE_NEIGHBOUR = 7
 # A neighbour's weight stops falling at this share of the point's heaviest, and at this weight,
 # so that a few strays do not outbid a real cluster. Twice the share would fuse a spiral's arms.
 LEAST_SHARE, LEAST_WEIGHT = 3e-3, 1e-5
+# The broad graph has so many times the neighbours, as far as that leaves room for small clusters.
+BROAD_REACH, POINTS_PER_NEIGHBOUR = 1.5, 6
+# An outlier's edges in it weigh no less, so that they still say which cluster is nearest.
+LEAST_BROAD_WEIGHT = 1e-3
 
 
 def as_geometric(W: sparse.csr_array) -> PreparedGraph:
@@ -28,9 +33,15 @@ def as_geometric(W: sparse.csr_array) -> PreparedGraph:
 
 
 class Similarity:
-    """`W` is symmetric, with a row for each point of `space`."""
+    """The graphs are symmetric, with a row for each point of `space` and its copies.
+
+    `W` is the one that the recipe describes. The default recipe also has a `broad` one.
+    """
+
+    broad: sparse.csr_array | None = None
 
     def __init__(self, table: Points, recipe: Recipe, n_clusters: int | None, seed: int) -> None:
+        is_default = recipe.is_default()
         self.recipe = recipe = recipe.checked()
         if recipe.edges == "all" and table.shape[0] > MOST_POINTS_FOR_ALL_PAIRS:
             raise InputError(
@@ -39,18 +50,22 @@ class Similarity:
             )
         self.space = Space(table, recipe.metric, seed)
         self.width: float | None = None
+        self._reach = self._broad_count() if is_default else 0
         if self.space.n == 1:
-            self.W = sparse.csr_array((1, 1))
+            self._single = sparse.csr_array((1, 1))
         elif recipe.kernel in SUBSPACE_KERNELS:
-            self.W = self._symmetric(self._subspace_weights(table))
+            self._single = self._symmetric(self._subspace_weights(table))
         else:
-            self.W = self._on_pairs(self._weights(table, n_clusters, seed))
+            self._single = self._on_pairs(self._weights(table, n_clusters, seed))
+            if is_default:
+                self.broad = self._with_copies(self._broad_graph())
+        self.W = self._with_copies(self._single)
         for working in "_nearest", "_pairs":
             self.__dict__.pop(working, None)
 
     @cached_property
     def _nearest(self) -> tuple[Array, Array]:
-        return self.space.nearest(max(self.recipe.n_neighbors or 0, SCALE_NEIGHBOUR))
+        return self.space.nearest(max(self.recipe.n_neighbors or 0, self._reach, SCALE_NEIGHBOUR))
 
     @cached_property
     def _pairs(self) -> sparse.csr_array:
@@ -86,13 +101,7 @@ class Similarity:
         return manifolds.sparse_subspace_weights(self._coordinates(table))
 
     def _self_tuning(self) -> Array:
-        """exp(-sharpness·d²/σᵢσⱼ)."""
-        pairs, distances = self._pairs, self._nearest[0]
-        sigma = distances[:, min(SCALE_NEIGHBOUR, distances.shape[1]) - 1]
-        # Under some metrics, distinct points are no distance apart.
-        sigma = np.maximum(sigma, 1e-9 * distances.max() or 1)
-        weights = pairs.data / np.repeat(sigma, np.diff(pairs.indptr))
-        weights *= pairs.data / sigma[pairs.indices]
+        weights = self._scaled_squares(self._pairs, SCALE_NEIGHBOUR)
         weights *= -self.recipe.sharpness
         np.exp(weights, out=weights)
         if self.recipe.sharpness > 1 and self.recipe.edges in ("knn", "mutual"):
@@ -100,6 +109,40 @@ class Similarity:
             least = np.maximum(LEAST_SHARE * rows.max(axis=1, keepdims=True), LEAST_WEIGHT)
             np.maximum(rows, least, out=rows)
         return weights
+
+    def _scaled_squares(self, pairs: sparse.csr_array, rank: int) -> Array:
+        """d²/σᵢσⱼ, where σ is the distance to the neighbour of that `rank`."""
+        distances = self._nearest[0]
+        sigma = distances[:, min(rank, distances.shape[1]) - 1]
+        # Under some metrics, distinct points are no distance apart.
+        sigma = np.maximum(sigma, 1e-9 * distances.max() or 1)
+        squares = pairs.data / np.repeat(sigma, np.diff(pairs.indptr))
+        squares *= pairs.data / sigma[pairs.indices]
+        return squares
+
+    def _broad_count(self) -> int:
+        most = max(self.space.n // POINTS_PER_NEIGHBOUR, SCALE_NEIGHBOUR)
+        return min(math.ceil(BROAD_REACH * (self.recipe.n_neighbors or 0)), most)
+
+    def _broad_graph(self) -> sparse.csr_array:
+        """exp(-d²/σᵢσⱼ) with σ the whole reach, and half of that where one end alone chose it."""
+        arcs = as_matrix(*(part[:, : self._reach] for part in self._nearest))
+        arcs.data = np.maximum(np.exp(-self._scaled_squares(arcs, self._reach)), LEAST_BROAD_WEIGHT)
+        backward = arcs.T.tocsr()
+        return (backward + backward.T.tocsr()) / 2
+
+    def _with_copies(self, W: sparse.csr_array) -> sparse.csr_array:
+        """The weight between all copies of two points, and as a loop that among one point's."""
+        copies = self.space.copies
+        if copies.max() == 1:
+            return W
+        counts = sparse.diags_array(copies)
+        arcs = counts @ W @ counts + sparse.diags_array(copies * (copies - 1))
+        if self.recipe.edges in ("knn", "mutual"):
+            # A row has only so many neighbours, however many copies lie near it.
+            totals = arcs.sum(axis=1)
+            arcs = sparse.diags_array(copies * W.sum(axis=1) / np.where(totals, totals, 1)) @ arcs
+        return ((arcs + arcs.T) / 2).tocsr()
 
     def _heat(self, width: float) -> Array:
         """exp(-d²/width)."""
@@ -161,9 +204,9 @@ class Similarity:
         rows, which = self.space.rows, self.space.which
         everyone = np.arange(len(which))
         if self.recipe.edges in ("radius", "all"):
-            W = (self.W + sparse.eye_array(len(rows))).tocsr()[which][:, which]
+            W = (self._single + sparse.eye_array(len(rows))).tocsr()[which][:, which]
             return W - sparse.eye_array(len(which))
-        W, copies = self.W.tocoo(), everyone[rows[which] != everyone]
+        W, copies = self._single.tocoo(), everyone[rows[which] != everyone]
         firsts = rows[which[copies]]
         ends = np.r_[rows[W.row], copies, firsts], np.r_[rows[W.col], firsts, copies]
         return sparse.csr_array((np.r_[W.data, np.ones(2 * len(copies))], ends), (len(which),) * 2)

@@ -15,12 +15,14 @@ from ..runtime.arrays import Array
 # A dense array or a CSR array of floats, with a point in each row.
 Points = Any
 MOST_MAGNITUDE = 1e140
+# Single precision is kept, and anything else becomes double.
+FLOATS = [np.float64, np.float32]
 
 
-def read_points(X: Any) -> Points:
+def read_points(X: Any, dtype: Any = float) -> Points:
     X = well_formed(X)
     try:
-        points = check_array(X, accept_sparse="csr", dtype=float, ensure_all_finite=False)
+        points = check_array(X, accept_sparse="csr", dtype=dtype, ensure_all_finite=False)
     except (TypeError, ValueError) as error:
         raise InputTypeError(
             f"{_first_fault(X)}{str(error).splitlines()[0]}{_hint(error)}"
@@ -33,7 +35,7 @@ def read_points(X: Any) -> Points:
         value = "NaN" if np.isnan(cells.data[bad]) else cells.data[bad]
         place = _cell_name(X, int(cells.row[bad]), int(cells.col[bad]))
         raise InputError(f"{place} is {value}; fill it in or drop the row")
-    largest = max(points.max(), -points.min())
+    largest = float(max(points.max(), -points.min()))
     if largest and not 1 / MOST_MAGNITUDE < largest < MOST_MAGNITUDE:
         raise InputError(
             f"the values reach {largest:g}, whose square a float cannot hold; rescale them"

@@ -21,6 +21,7 @@ from .recursive import even_paths
 from .runners_up import with_runners_up
 
 BY_GAP = "chosen at the widest gap in the spectrum"
+BY_WIDE_GAP = "chosen at a gap in the spectrum that no uniform shape has"
 BY_COMPONENTS = "chosen: a group for each component"
 
 
@@ -97,7 +98,7 @@ def _parts(task: Task) -> list[Array]:
     """
     census = task.census
     if task.geometric:
-        return [~task.objective.scraps(census, 1) | (census.ranks == 0)]
+        return [~census.is_slight(1) | census.is_divisible() | (census.ranks == 0)]
     ranks = np.sort(census.ranks[census.is_divisible()])
     return [census.ranks == rank for rank in ranks]
 
@@ -119,7 +120,9 @@ def _by_gaps(divider: Divider, components: Array) -> Choice:
     for labels in renumber(small), candidates.paths()[0].atoms.labels:
         if (ratio := gaps.ratio_of_groups(level, labels)) > widest:
             widest, ranked = ratio, [labels, *ranked]
-    return Choice(ranked or [core.components.labels], BY_GAP)
+    return Choice(
+        ranked or [core.components.labels], BY_WIDE_GAP if widest > gaps.WIDE_GAP else BY_GAP
+    )
 
 
 def _ratios(divider: Divider, components: Array, counts: list[int]) -> dict[int, float]:

@@ -9,6 +9,8 @@ from ..task import Task
 # Where k is chosen: the best division and its runners-up.
 SHORTLIST = 3
 
+RunnersUp = Callable[[Task], list["Division"]]
+
 
 class Division(NamedTuple):
     labels: Array
@@ -17,4 +19,9 @@ class Division(NamedTuple):
     paths: list[str] | None = None  # of each group, from a recursive cut
     fiedler: Array | None = None  # the vector that a bisection cut
     # Few callers look at them, so they are finished only when asked for.
-    runners_up: Callable[[Task], list["Division"]] | None = None
+    runners_up: RunnersUp | None = None
+    model: str | None = None  # what was optimised, if not the task's objective
+
+    @property
+    def k(self) -> int:
+        return int(self.labels.max()) + 1

@@ -41,9 +41,11 @@ class Objective(ABC):
         """The weights that it goes by. A part of a graph is told the whole's geometric mean."""
         return W
 
-    def level(self, W: Csr, loops: Array) -> Level:
-        level = Level.of(self.weigh(W), np.ones(W.n))
-        volume = level.outer + loops * self.counts_loops
+    def level(self, W: Csr, loops: Array, sizes: Array | None = None) -> Level:
+        """The loop of a node whose size is over 1 is the weight among its members."""
+        sizes = np.ones(W.n) if sizes is None else sizes
+        level = Level.of(self.weigh(W), sizes.copy())._replace(size=sizes)
+        volume = level.outer + loops * (self.counts_loops | (sizes > 1))
         return level._replace(mass=volume) if self.by_volume else level
 
     def alone(self, part: Level) -> Level:

@@ -1,0 +1,116 @@
+"""A mixture of Student's t distributions, fitted by expectation-maximisation.
+
+A cut sees only which points are neighbours, so where clusters overlap it follows the noise. If
+the clusters are ellipsoids, their centres and shapes place the border far better.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from ...graph.components import members
+from ...runtime.arrays import Array
+from ...runtime.threads import run_each
+
+# Tails this heavy keep outliers from bending a cluster, and cost little on Gaussian ones.
+DEGREES_OF_FREEDOM = 7
+# The start is good, so that later steps hardly move a point.
+STEPS = 10
+# The clusters' common shape is drawn to a sphere by so many imagined points for each dimension,
+# and each cluster's own to the common one by so many for each pair of dimensions.
+TOWARDS_SPHERE, TOWARDS_COMMON = 10, 3
+# The fit uses so many points, but no fewer of any cluster.
+SAMPLE, LEAST_SAMPLE = 4000, 150
+# A block's distances to all centres hold about so many numbers, and stay in the cache.
+BLOCK_CELLS = 200_000
+
+
+class Mixture(NamedTuple):
+    """An entry for each cluster."""
+
+    shares: Array
+    centres: Array
+    shapes: Array  # the scale matrices
+
+    def distances(self, points: Array) -> Array:
+        """The squared Mahalanobis distance from each centre (rows) to each point (columns)."""
+        whitening = np.linalg.inv(np.linalg.cholesky(self.shapes)).mT
+        whitened = (points - self.centres[:, None]) @ whitening
+        return np.einsum("kij,kij->ki", whitened, whitened)
+
+    def log_densities(self, distances: Array) -> Array:
+        """Of a point and its cluster together, up to a constant."""
+        heights = np.log(self.shares) - np.linalg.slogdet(self.shapes)[1] / 2
+        steepness = (DEGREES_OF_FREEDOM + self.centres.shape[1]) / 2
+        return heights[:, None] - steepness * np.log1p(distances / DEGREES_OF_FREEDOM)
+
+    def likeliest(self, points: Array) -> Array:
+        """Each point's cluster."""
+        blocks = np.array_split(points, 1 + len(points) * self.centres.size // BLOCK_CELLS)
+        return np.concatenate(
+            run_each(lambda block: self.log_densities(self.distances(block)).argmax(axis=0), blocks)
+        ).astype(np.int32)
+
+
+class Fit(NamedTuple):
+    mixture: Mixture
+    # For each point in the mean, in nats.
+    likelihood: float
+    doubt: float  # the entropy of its cluster
+    price: float  # of the parameters, by the Bayesian information criterion
+
+
+def fit_mixture(points: Array, copies: Array, labels: Array, rng: np.random.Generator) -> Fit:
+    """Starting from the clusters `labels`."""
+    chosen, weights = _sample(copies, labels, rng)
+    points, dim, k = points[chosen], points.shape[1], int(labels.max()) + 1
+    beliefs, pulls = np.eye(k)[:, labels[chosen]], np.ones(1)
+    for _ in range(STEPS):
+        mixture = _maximise(points, beliefs * weights + 1e-12, pulls)
+        distances = mixture.distances(points)
+        densities = mixture.log_densities(distances)
+        beliefs = special.softmax(densities, axis=0)
+        pulls = (DEGREES_OF_FREEDOM + dim) / (DEGREES_OF_FREEDOM + distances)
+    n = weights.sum()
+    own_shapes = np.sum(n * mixture.shares / (n * mixture.shares + TOWARDS_COMMON * dim**2))
+    parameters = k * (dim + 2) + own_shapes * dim * (dim + 1) / 2
+    return Fit(
+        mixture,
+        float(special.logsumexp(densities, axis=0) @ weights / n),
+        float(special.entr(beliefs).sum(axis=0) @ weights / n),
+        parameters * math.log(n) / (2 * n),
+    )
+
+
+def _sample(copies: Array, labels: Array, rng: np.random.Generator) -> tuple[Array, Array]:
+    """Some points of each cluster, and how many each stands for."""
+    clusters = members(labels)
+    most = max(SAMPLE // len(clusters), LEAST_SAMPLE)
+    drawn = [rng.choice(nodes, min(most, len(nodes)), replace=False) for nodes in clusters]
+    chosen = np.concatenate(drawn)
+    scales = np.bincount(labels, copies) / np.bincount(labels[chosen], copies[chosen])
+    return chosen, copies[chosen] * scales[labels[chosen]]
+
+
+def _maximise(points: Array, weights: Array, pulls: Array) -> Mixture:
+    """`weights` are each cluster's part of each point, and `pulls` discount the far ones."""
+    dim, sizes, pulled = points.shape[1], weights.sum(axis=1), weights * pulls
+    centres = pulled @ points / pulled.sum(axis=1, keepdims=True)
+    offsets = (points - centres[:, None]) * np.sqrt(pulled)[:, :, None]
+    scatters = offsets.mT @ offsets
+    # Clusters that are single points would have no spread at all.
+    variance = np.trace(scatters.sum(axis=0)) / (sizes.sum() * dim) + 1e-12
+    common = _towards(variance * np.eye(dim), TOWARDS_SPHERE * dim, scatters.sum(0), sizes.sum())
+    spreads = _towards(
+        1, TOWARDS_COMMON, (scatters * np.linalg.inv(common)).sum((1, 2)) / dim, sizes
+    )
+    usual = spreads[:, None, None] * common
+    shapes = _towards(usual, TOWARDS_COMMON * dim**2, scatters, sizes[:, None, None])
+    return Mixture(sizes / sizes.sum(), centres, shapes)
+
+
+def _towards(prior: Array | float, imagined: float, total: Array, count: Array) -> Array:
+    """The mean of `count` values that add up to `total`, and of `imagined` ones at `prior`."""
+    return (total + imagined * prior) / (count + imagined)

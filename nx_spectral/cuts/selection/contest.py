@@ -1,0 +1,42 @@
+"""Judge clusters of points that come from different graphs and models."""
+
+import numpy as np
+
+from ...multilevel.level import Level
+from ...runtime.arrays import Array
+from ..cost import group_totals
+from ..refinement.mixture import fit_mixture
+
+# Every cluster is taken to have so many more points, all cut off from it. That is nothing to a
+# real cluster, but a few outliers cannot hide it.
+IMAGINED_POINTS = 3
+# A graph's own cut is fitted to its noise, so only so many standard deviations prove it better.
+CLEAR_LEAD = 2.25
+# A border counts as at least this share of a point, or the least lead over a clean cut would do.
+LEAST_BORDER = 0.01
+# Clusters must make up for this share of the doubt about their members. With none, slices of one
+# large blob would pass; with all, as in Biernacki's criterion, most that overlap would fail.
+DOUBT_PRICE = 0.25
+
+
+def is_clearly_ahead(level: Level, own: Array, other: Array) -> bool:
+    """Whether this graph's `own` clusters have a far shorter border on it than the `other` ones.
+
+    A border is a count of points, so by chance it varies by about its root.
+    """
+    ours, theirs = group_totals(level, own), group_totals(level, other)
+    lead = _border(theirs, IMAGINED_POINTS) - _border(ours, IMAGINED_POINTS)
+    return bool(lead > CLEAR_LEAD * np.sqrt(_border(ours, 0) + LEAST_BORDER))
+
+
+def _border(totals: Array, imagined_points: float) -> float:
+    """The normalized cut, in points: those that all clusters together have on their borders."""
+    cut, volume, size = totals
+    imagined = imagined_points * volume.sum() / size.sum()
+    return float(size.mean() * np.sum((cut + imagined) / (volume + imagined)))
+
+
+def merit(points: Array, copies: Array, labels: Array, rng: np.random.Generator) -> float:
+    """How well an ellipsoid for each of the `labels` describes the points, for its price."""
+    fit = fit_mixture(points, copies, labels, rng)
+    return fit.likelihood - fit.price - DOUBT_PRICE * fit.doubt
