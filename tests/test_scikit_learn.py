@@ -107,7 +107,7 @@ def test_n_init_multiplies_the_starts(monkeypatch):
     monkeypatch.setattr(
         rounding, "by_kmeans", lambda *a, **k: starts.append(1) or by_kmeans(*a, **k)
     )
-    nxs.SpectralClustering(3, n_init=7, refine=False).fit(IRIS[50:])
+    nxs.SpectralClustering(3, n_init=7, refine=False, kernel="self_tuning").fit(IRIS[50:])
     assert len(starts) == 7
 
 

@@ -14,9 +14,11 @@ from scipy import sparse
 from ..cuts.drivers.choose import BY_GAP, BY_WIDE_GAP
 from ..cuts.drivers.division import Division, RunnersUp
 from ..cuts.drivers.joining import join_nearest
+from ..cuts.drivers.runners_up import as_they_are
 from ..cuts.initial.start import MANY_GROUPS
 from ..cuts.objectives.geometric import GeometricGroups
 from ..cuts.objectives.point_clusters import LEAST_CLUSTER, BroadClusters, PointClusters
+from ..cuts.refinement.connection import connected
 from ..cuts.refinement.mixture import fit_mixture
 from ..cuts.selection.contest import is_clearly_ahead, merit
 from ..cuts.task import Task
@@ -24,6 +26,7 @@ from ..errors import InputError
 from ..graph.cloud import Cloud
 from ..graph.prepared import PreparedGraph, undirected
 from ..runtime.arrays import Array
+from ..runtime.threads import run_each
 from .counts import Job
 from .request import Request
 
@@ -31,75 +34,93 @@ BY_MIXTURE = "Points: likeliest ellipsoids near the least normalized cut"
 NO_CLUSTERS = "chosen: one ellipsoid describes each component better than several do"
 
 
+class Entrant:
+    """A request on one graph of a cloud."""
+
+    def __init__(
+        self, contest: "Contest", W: sparse.csr_array, clusters: PointClusters, seed: int
+    ) -> None:
+        request, nodes = contest.request, range(W.shape[0])
+        graph = PreparedGraph(nodes, *undirected(W, nodes, directed=False), sizes=contest.copies)
+        task = request.task(graph, geometric=True)
+        if isinstance(task.objective, GeometricGroups):
+            task = replace(task, objective=clusters).with_components(task.components)
+        self.task, self.job = task, Job(request, graph, task, np.random.default_rng(seed))
+        may_join = contest.is_free and not task.objective.evens_out
+        self.bridges = contest.cloud.bridges if may_join else None
+
+    def cut(self, counts: list[int] | None) -> Division:
+        found = self.job.run(counts)
+        later = found.runners_up and partial(_on_own_task, found.runners_up, self.task)
+        found = found._replace(runners_up=later, model=self.task.objective.description)
+        return found if self.bridges is None else join_nearest(self.task, found, self.bridges)
+
+    def cut_like(self, chosen: Division, own: Division) -> Division:
+        """As many clusters as `chosen` has, and for the same reason. `own` is its own choice."""
+        found = own if own.k == chosen.k else self.cut([chosen.k])
+        return found._replace(choice=chosen.choice, runners_up=chosen.runners_up)
+
+    def falls_apart(self, counts: list[int] | None) -> bool:
+        """Whether there are components enough for all the clusters, so that none need be cut."""
+        return counts is not None and counts[0] <= int(
+            np.sum(self.task.census.sizes >= LEAST_CLUSTER)
+        )
+
+
 class Contest:
     """A request on a cloud. Its divisions have an entry for each distinct point."""
 
     def __init__(self, request: Request, cloud: Cloud, rng: np.random.Generator) -> None:
         self.request, self.cloud, self.rng = request, cloud, rng
-        self.copies = np.bincount(cloud.which).astype(float)
+        self.copies, self.seed = np.bincount(cloud.which).astype(float), int(rng.integers(2**62))
+        # Whether points may change groups without breaking a size limit or a tree.
+        self.is_free = request.imbalance is None and request.method == "kway"
 
     def run(self, counts: list[int] | None) -> Division:
         """`counts` are as for `Job.run`."""
-        sharp = self._job(self.cloud.sharp, PointClusters())
-        found = self._cut(sharp, counts)
-        if self.cloud.broad is not None and isinstance(sharp.task.objective, PointClusters):
-            found = self._challenge(sharp, found, counts)
+        sharp = Entrant(self, self.cloud.sharp, PointClusters(), self.seed)
+        has_rival = self.cloud.broad is not None and isinstance(sharp.task.objective, PointClusters)
+        if has_rival and not sharp.falls_apart(counts):
+            found = self._winner(sharp, counts)
+        else:
+            found = sharp.cut(counts)
         self._check_sizes(found.labels)
         return found
 
-    def _challenge(self, sharp: Job, found: Division, counts: list[int] | None) -> Division:
+    def _winner(self, sharp: Entrant, counts: list[int] | None) -> Division:
+        broad = Entrant(self, self.cloud.broad, BroadClusters(len(self.copies)), self.seed)
+        found, rival = run_each(
+            lambda entrant: entrant.cut(counts), [sharp, broad], threaded=sharp.task.level.is_large
+        )
         is_solid = np.bincount(found.labels, self.copies).min() >= LEAST_CLUSTER
-        is_settled = counts == [found.k] or (is_solid and found.choice == BY_WIDE_GAP)
-        if is_settled and is_solid and found.k <= len(sharp.task.components):
-            return found
-        broad = self._job(self.cloud.broad, BroadClusters(len(self.cloud.which)))
-        if is_settled:
-            rival = _as_chosen(self._cut(broad, [found.k]), found)
-        else:
-            rival = self._cut(broad, counts)
-            found = _as_chosen(self._cut(sharp, [rival.k]), rival)
+        chosen = found if is_solid and found.choice == BY_WIDE_GAP else rival
+        found, rival = sharp.cut_like(chosen, found), broad.cut_like(chosen, rival)
         if is_clearly_ahead(sharp.task.level, found.labels, rival.labels):
             return found
-        if counts is None and rival.choice == BY_GAP:
-            whole = _as_chosen(self._cut(sharp, [len(sharp.task.components)]), rival)
+        if counts is not None:
+            return self._as_ellipsoids(broad.task, rival)
+        if chosen.choice == BY_GAP:
+            whole = sharp.cut([len(sharp.task.components)])
             if self._describes_better(whole, rival):
-                return whole._replace(choice=NO_CLUSTERS)
-        return self._as_ellipsoids(broad.task, rival)
-
-    def _job(self, W: sparse.csr_array, clusters: PointClusters) -> Job:
-        nodes = range(W.shape[0])
-        graph = PreparedGraph(nodes, *undirected(W, nodes, directed=False), sizes=self.copies)
-        task = self.request.task(graph, geometric=True)
-        if isinstance(task.objective, GeometricGroups):
-            task = replace(task, objective=clusters).with_components(task.components)
-        return Job(self.request, graph, task, self.rng)
-
-    def _cut(self, job: Job, counts: list[int] | None) -> Division:
-        found = job.run(counts)
-        if found.runners_up:
-            found = found._replace(runners_up=partial(_on_own_task, found.runners_up, job.task))
-        found = found._replace(model=job.task.objective.description)
-        if self.cloud.bridges is None or not self._is_free() or job.task.objective.evens_out:
-            return found
-        return join_nearest(job.task, found, self.cloud.bridges)
-
-    def _is_free(self) -> bool:
-        """Whether points may change groups without breaking a size limit or a tree."""
-        return self.request.imbalance is None and self.request.method == "kway"
+                return whole._replace(choice=NO_CLUSTERS, runners_up=partial(as_they_are, [rival]))
+        best = self._as_ellipsoids(broad.task, rival)
+        return best._replace(labels=connected(sharp.task, best.labels)) if self.is_free else best
 
     def _describes_better(self, first: Division, second: Division) -> bool:
         points = self.cloud.coordinates
         if points is None or second.k > MANY_GROUPS:
             return False
-        points = points[:, : second.k]  # the centres span no more axes, and each has a price
+        points = points.on_first(second.k)  # the centres span no more axes, and each has a price
         one, other = (merit(points, self.copies, x.labels, self.rng) for x in (first, second))
         return one >= other
 
     def _as_ellipsoids(self, task: Task, found: Division) -> Division:
         points, k = self.cloud.coordinates, found.k
-        if points is None or k > MANY_GROUPS or not (self._is_free() and self.request.refine):
+        if points is None or k > MANY_GROUPS or not (self.is_free and self.request.refine):
             return found
-        labels = fit_mixture(points, self.copies, found.labels, self.rng).mixture.likeliest(points)
+        labels = fit_mixture(points, self.copies, found.labels, self.rng).mixture.likeliest(
+            points.points
+        )
         if len(np.unique(labels)) < k or is_clearly_ahead(task.level, found.labels, labels):
             return found
         return found._replace(labels=labels, model=BY_MIXTURE)
@@ -113,10 +134,6 @@ class Contest:
                 "the copies of each point together",
                 "raise {imbalance=}, or drop the repeated rows",
             )
-
-
-def _as_chosen(division: Division, chosen: Division) -> Division:
-    return division._replace(choice=chosen.choice, runners_up=chosen.runners_up)
 
 
 def for_nodes(division: Division, which: Array) -> Division:

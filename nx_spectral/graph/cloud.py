@@ -14,13 +14,23 @@ from .csr import Csr
 SHARPNESS = "sharpness"
 
 
+class Coordinates(NamedTuple):
+    """On the principal axes, the widest first."""
+
+    points: Array
+    blur: Array  # the covariance of their errors from rounding, as to yes or no
+
+    def on_first(self, count: int) -> "Coordinates":
+        return Coordinates(self.points[:, :count], self.blur[:count, :count])
+
+
 class Cloud(NamedTuple):
     """The distinct points. In its graphs, a point's loop is the weight among its copies."""
 
     which: Array  # each node's point
     sharp: sparse.csr_array  # the graph that the caller's options describe
     broad: sparse.csr_array | None = None  # its rival, with more neighbours and flatter weights
-    coordinates: Array | None = None  # on the principal axes
+    coordinates: Coordinates | None = None
     bridges: Array | None = None  # the pairs that span the components, the nearest first
 
 

@@ -17,7 +17,7 @@ from ..runtime.threads import capped_threads
 from .affinities import check_square
 from .fitted import FittedGraph, PointGraph, PrecomputedGraph
 from .kernels import KERNEL_NAMES, Kernel, KernelSimilarity
-from .lookalikes import looks_like_similarities
+from .lookalikes import has_diagonal, is_pattern
 from .neighbours import Space
 from .recipe import Recipe
 from .similarity import Similarity
@@ -40,6 +40,18 @@ def check_solver(eigen_solver: str | None, eigen_tol: float | str) -> None:
 def seed_from(random_state: Seed) -> int:
     """As in scikit-learn, None draws from NumPy's global state."""
     return integer_seed(check_random_state(None) if random_state is None else random_state)
+
+
+def _holds_similarities(table: Points) -> bool:
+    """Where distances were announced. scikit-learn's own checks do this, so it is no error."""
+    check_square(table)
+    # `KNeighborsTransformer` may give only a pattern, in which each point is its own neighbour.
+    if has_diagonal(table) and not is_pattern(table):
+        InputWarning(
+            "the diagonal is not zero, so the matrix is read as similarities, not distances",
+            "say so with {affinity='precomputed'}, or set the diagonal of distances to zero",
+        ).issue()
+    return has_diagonal(table)
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -105,8 +117,10 @@ class GraphEstimator(Recipe, BaseEstimator):
             raise InputTypeError(f"kernel_params must be a dict, not {self.kernel_params!r}")
 
     def _graph_of(self, table: Points, n_clusters: int | None) -> FittedGraph:
-        if self.affinity == "precomputed" or self._is_given_similarities(table):
+        if self.affinity == "precomputed":
             return PrecomputedGraph(table)
+        if self.affinity == "precomputed_nearest_neighbors" and _holds_similarities(table):
+            return PrecomputedGraph(table, of_points=True)
         if self._follows_recipe():
             similarity = Similarity(table, self._recipe(table), n_clusters, self._seed)
             if similarity.recipe.edges in ("knn", "mutual"):
@@ -126,18 +140,6 @@ class GraphEstimator(Recipe, BaseEstimator):
             check_amount("gamma", self.gamma_)
         params = {"gamma": self.gamma_, "degree": self.degree, "coef0": self.coef0}
         return PointGraph(KernelSimilarity(table, space, self.affinity, params))
-
-    def _is_given_similarities(self, table: Points) -> bool:
-        """Where distances were announced. scikit-learn's own checks do this, so it is no error."""
-        if self.affinity != "precomputed_nearest_neighbors":
-            return False
-        check_square(table)
-        if mistaken := looks_like_similarities(table):
-            InputWarning(
-                "the diagonal is not zero, so the matrix is read as similarities, not distances",
-                "say so with {affinity='precomputed'}, or set the diagonal of distances to zero",
-            ).issue()
-        return mistaken
 
     def _graph_options(self) -> list[str]:
         given = [name for name in GRAPH_OPTIONS if getattr(self, name) is not None]

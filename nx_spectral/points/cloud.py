@@ -6,7 +6,7 @@ from scipy.sparse import csgraph
 from sklearn.metrics import pairwise_distances
 from sklearn.utils.extmath import randomized_svd
 
-from ..graph.cloud import Cloud
+from ..graph.cloud import Cloud, Coordinates
 from ..graph.components import find_components, members
 from ..graph.csr import Csr
 from ..runtime.arrays import Array
@@ -28,7 +28,7 @@ def cloud_of(similarity: Similarity) -> Cloud:
     return Cloud(space.which, W, broad, coordinates, _bridges(space, W))
 
 
-def _on_principal_axes(space: Space) -> Array:
+def _on_principal_axes(space: Space) -> Coordinates:
     """Centred, and in units of the usual distance from the centre."""
     points = space.directions if space.metric in BY_ANGLE else space.points
     sample = points[:: 1 + space.n // (2 * SAMPLE)]
@@ -37,7 +37,10 @@ def _on_principal_axes(space: Space) -> Array:
     unit = np.median(np.abs(sample).max(axis=1)) or 1.0
     count = min(MOST_AXES, *sample.shape)
     axes = randomized_svd(sample / unit, count, n_iter=3, random_state=space.seed)[2].T
-    return (points @ axes.astype(points.dtype) - centre @ axes) / unit
+    errors = space.rounding_errors(axes / unit)
+    return Coordinates(
+        (points @ axes.astype(points.dtype) - centre @ axes) / unit, errors.T @ errors
+    )
 
 
 def _bridges(space: Space, W: sparse.csr_array) -> Array | None:

@@ -5,6 +5,7 @@ from scipy import sparse
 
 from ..errors import InputError
 from ..graph.from_matrix import ROUNDING
+from .lookalikes import has_diagonal
 from .table import Points
 
 
@@ -12,12 +13,12 @@ def check_distances(table: Points) -> None:
     if table.shape[0] != table.shape[1]:
         raise InputError(f"a matrix of distances must be square, but its shape is {table.shape}")
     _check_signs(table)
-    rounding = ROUNDING * table.max()
-    if table.diagonal().max() > rounding:
+    if has_diagonal(table):
         raise InputError(
             f"row {table.diagonal().argmax()} is not at distance 0 from itself; "
             "a matrix of similarities is already a graph, so pass it to partition"
         )
+    rounding = ROUNDING * table.max()
     if not sparse.issparse(table) and (one_sided := (table == 0) & (rounding < table.T)).any():
         row, column = np.unravel_index(one_sided.argmax(), table.shape)
         raise InputError(

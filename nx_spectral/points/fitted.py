@@ -74,9 +74,10 @@ class PointGraph(FittedGraph):
 class MatrixGraph(FittedGraph):
     """From a matrix of affinities. A node is a row."""
 
-    def __init__(self, matrix: Points) -> None:
+    def __init__(self, matrix: Points, *, of_points: bool = False) -> None:
         self.matrix, self.W = matrix, read_affinities(matrix)
         self.which = np.arange(matrix.shape[0])
+        self.of_points = of_points or self.W.nnz >= KERNEL_FILL * len(self.which) ** 2
 
     def affinity_matrix(self) -> Any:
         return self.matrix
@@ -85,7 +86,7 @@ class MatrixGraph(FittedGraph):
         n = len(self.which)
         if k is not None and check_count("n_clusters", k) > n:
             raise InputError(f"n_clusters={k} is more than the rows (n_samples={n})")
-        graph = as_geometric(self.W) if self.W.nnz >= KERNEL_FILL * n**2 else self.W
+        graph = as_geometric(self.W) if self.of_points else self.W
         return partition(graph, k, seed=seed, **options).array
 
 

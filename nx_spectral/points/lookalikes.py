@@ -40,10 +40,9 @@ def looks_like_distances(matrix: Points) -> bool:
     )
 
 
-def looks_like_similarities(matrix: Points) -> bool:
-    """Whether a square matrix has a diagonal, and is more than a pattern of neighbours."""
+def is_pattern(matrix: Points) -> bool:
     values = matrix.data if sparse.issparse(matrix) else matrix
-    return has_diagonal(matrix) and not ((values == 0) | (values == 1)).all()
+    return bool(((values == 0) | (values == 1)).all())
 
 
 def has_diagonal(matrix: Points) -> bool:

@@ -60,6 +60,7 @@ class Space:
         # Distances come from squared lengths, in which an offset would swamp the differences.
         centred = self.metric == "euclidean" and not self.is_sparse
         self.origin = np.median(table[:: 1 + len(table) // 1000], axis=0) if centred else None
+        self._sample = None if self.origin is None else table[:: 1 + len(table) // 1000].copy()
         self.uses_tree = centred and table.shape[1] <= TREE_DIMENSIONS
         self.axes = None
         if metric in ("seuclidean", "mahalanobis"):
@@ -86,6 +87,15 @@ class Space:
         table = table.toarray() if sparse.issparse(table) else table
         moved = table if self.origin is None else table - self.origin
         return moved if self.axes is None else moved @ self.axes
+
+    def rounding_errors(self, axes: Array) -> Array:
+        """For each column of the table, how far its rounding moves a point along the `axes`."""
+        if self._sample is None:
+            return np.zeros_like(axes)
+        steps = np.diff(np.sort(self._sample, axis=0), axis=0)
+        finest = np.min(steps, axis=0, where=steps > 0, initial=np.inf)
+        errors = np.minimum(finest / np.sqrt(12), self._sample.std(axis=0))
+        return errors[:, None] * (axes if self.axes is None else self.axes @ axes)
 
     @cached_property
     def _exact(self) -> NearestNeighbors:

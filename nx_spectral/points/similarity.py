@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from functools import cached_property
+from operator import call
 
 import numpy as np
 from scipy import sparse
@@ -10,8 +11,10 @@ from scipy import sparse
 from ..api.partitioning import partition
 from ..api.scores import cut_scores
 from ..errors import InputError
+from ..graph.csr import SPAN_ENTRIES
 from ..graph.prepared import PreparedGraph, convert
 from ..runtime.arrays import Array
+from ..runtime.threads import own_threads, run_each
 from . import manifolds
 from .neighbours import MOST_POINTS_FOR_ALL_PAIRS, Space, as_matrix
 from .recipe import SUBSPACE_KERNELS, Recipe
@@ -53,12 +56,12 @@ class Similarity:
         self._reach = self._broad_count() if is_default else 0
         if self.space.n == 1:
             self._single = sparse.csr_array((1, 1))
+        elif is_default:
+            self._single, self.broad = self._default_graphs()
         elif recipe.kernel in SUBSPACE_KERNELS:
             self._single = self._symmetric(self._subspace_weights(table))
         else:
             self._single = self._on_pairs(self._weights(table, n_clusters, seed))
-            if is_default:
-                self.broad = self._with_copies(self._broad_graph())
         self.W = self._with_copies(self._single)
         for working in "_nearest", "_pairs":
             self.__dict__.pop(working, None)
@@ -124,12 +127,19 @@ class Similarity:
         most = max(self.space.n // POINTS_PER_NEIGHBOUR, SCALE_NEIGHBOUR)
         return min(math.ceil(BROAD_REACH * (self.recipe.n_neighbors or 0)), most)
 
+    def _default_graphs(self) -> list[sparse.csr_array]:
+        is_large = self._pairs.nnz > SPAN_ENTRIES
+        jobs = [lambda: self._on_pairs(self._self_tuning()), self._broad_graph]
+        with own_threads():
+            return run_each(call, jobs, threaded=is_large)
+
     def _broad_graph(self) -> sparse.csr_array:
         """exp(-d²/σᵢσⱼ) with σ the whole reach, and half of that where one end alone chose it."""
         arcs = as_matrix(*(part[:, : self._reach] for part in self._nearest))
-        arcs.data = np.maximum(np.exp(-self._scaled_squares(arcs, self._reach)), LEAST_BROAD_WEIGHT)
+        weights = np.exp(-self._scaled_squares(arcs, self._reach))
+        arcs.data = np.maximum(weights, LEAST_BROAD_WEIGHT, out=weights) / 2
         backward = arcs.T.tocsr()
-        return (backward + backward.T.tocsr()) / 2
+        return self._with_copies(backward + backward.T.tocsr())
 
     def _with_copies(self, W: sparse.csr_array) -> sparse.csr_array:
         """The weight between all copies of two points, and as a loop that among one point's."""

@@ -21,7 +21,7 @@ def with_runners_up(chosen: Division, rivals: Sequence[Rival] = ()) -> Division:
 
 def first_of(divisions: list[Division]) -> Division:
     """With the others, which are finished, as its runners-up."""
-    return divisions[0]._replace(runners_up=partial(_as_they_are, divisions[1:]))
+    return divisions[0]._replace(runners_up=partial(as_they_are, divisions[1:]))
 
 
 def _finish(chosen: Division, rivals: Sequence[Rival], task: Task) -> list[Division]:
@@ -40,5 +40,5 @@ def _finish(chosen: Division, rivals: Sequence[Rival], task: Task) -> list[Divis
     return list(by_count.values())[1:SHORTLIST]
 
 
-def _as_they_are(divisions: list[Division], task: Task) -> list[Division]:
+def as_they_are(divisions: list[Division], task: Task) -> list[Division]:
     return divisions

@@ -7,8 +7,8 @@ from .geometric import GeometricGroups
 
 # So many points that lie apart are a cluster, however many others there are. Fewer may be strays.
 LEAST_CLUSTER = 15
-# A cluster's cut has the volume of so many points added, or each tight splinter of a real class
-# would come cheap. Much more would even out clusters that truly differ in size.
+# Each cluster's cut has the volume of so many points added, or the tight splinters of a real
+# class would come cheap. Much more would even out clusters that truly differ in size.
 CLUSTER_PRICE = 0.5
 
 

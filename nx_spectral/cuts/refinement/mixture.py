@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
+from ...graph.cloud import Coordinates
 from ...graph.components import members
 from ...runtime.arrays import Array
 from ...runtime.threads import run_each
@@ -23,8 +24,8 @@ STEPS = 10
 TOWARDS_SPHERE, TOWARDS_COMMON = 10, 3
 # The fit uses so many points, but no fewer of any cluster.
 SAMPLE, LEAST_SAMPLE = 4000, 150
-# A block's distances to all centres hold about so many numbers, and stay in the cache.
-BLOCK_CELLS = 200_000
+# Steps stop once one moves less belief than this, for each point.
+SETTLED = 1e-3
 
 
 class Mixture(NamedTuple):
@@ -37,8 +38,10 @@ class Mixture(NamedTuple):
     def distances(self, points: Array) -> Array:
         """The squared Mahalanobis distance from each centre (rows) to each point (columns)."""
         whitening = np.linalg.inv(np.linalg.cholesky(self.shapes)).mT
-        whitened = (points - self.centres[:, None]) @ whitening
-        return np.einsum("kij,kij->ki", whitened, whitened)
+        whitened = (
+            (points - centre) @ axes for centre, axes in zip(self.centres, whitening, strict=True)
+        )
+        return np.array([np.einsum("ij,ij->i", offsets, offsets) for offsets in whitened])
 
     def log_densities(self, distances: Array) -> Array:
         """Of a point and its cluster together, up to a constant."""
@@ -48,7 +51,7 @@ class Mixture(NamedTuple):
 
     def likeliest(self, points: Array) -> Array:
         """Each point's cluster."""
-        blocks = np.array_split(points, 1 + len(points) * self.centres.size // BLOCK_CELLS)
+        blocks = np.array_split(points, 1 + len(points) // SAMPLE)
         return np.concatenate(
             run_each(lambda block: self.log_densities(self.distances(block)).argmax(axis=0), blocks)
         ).astype(np.int32)
@@ -62,16 +65,22 @@ class Fit(NamedTuple):
     price: float  # of the parameters, by the Bayesian information criterion
 
 
-def fit_mixture(points: Array, copies: Array, labels: Array, rng: np.random.Generator) -> Fit:
+def fit_mixture(
+    coordinates: Coordinates, copies: Array, labels: Array, rng: np.random.Generator
+) -> Fit:
     """Starting from the clusters `labels`."""
     chosen, weights = _sample(copies, labels, rng)
-    points, dim, k = points[chosen], points.shape[1], int(labels.max()) + 1
+    points, dim, k = coordinates.points[chosen], len(coordinates.blur), int(labels.max()) + 1
     beliefs, pulls = np.eye(k)[:, labels[chosen]], np.ones(1)
     for _ in range(STEPS):
         mixture = _maximise(points, beliefs * weights + 1e-12, pulls)
+        # Without it, a cluster could shrink onto one value of a column that has few.
+        mixture = mixture._replace(shapes=mixture.shapes + coordinates.blur)
         distances = mixture.distances(points)
         densities = mixture.log_densities(distances)
-        beliefs = special.softmax(densities, axis=0)
+        before, beliefs = beliefs, special.softmax(densities, axis=0)
+        if np.abs(beliefs - before).sum() < SETTLED * len(points):
+            break
         pulls = (DEGREES_OF_FREEDOM + dim) / (DEGREES_OF_FREEDOM + distances)
     n = weights.sum()
     own_shapes = np.sum(n * mixture.shares / (n * mixture.shares + TOWARDS_COMMON * dim**2))
@@ -98,8 +107,9 @@ def _maximise(points: Array, weights: Array, pulls: Array) -> Mixture:
     """`weights` are each cluster's part of each point, and `pulls` discount the far ones."""
     dim, sizes, pulled = points.shape[1], weights.sum(axis=1), weights * pulls
     centres = pulled @ points / pulled.sum(axis=1, keepdims=True)
-    offsets = (points - centres[:, None]) * np.sqrt(pulled)[:, :, None]
-    scatters = offsets.mT @ offsets
+    scatters = np.array(
+        [_scatter(points, *cluster) for cluster in zip(centres, pulled, strict=True)]
+    )
     # Clusters that are single points would have no spread at all.
     variance = np.trace(scatters.sum(axis=0)) / (sizes.sum() * dim) + 1e-12
     common = _towards(variance * np.eye(dim), TOWARDS_SPHERE * dim, scatters.sum(0), sizes.sum())
@@ -109,6 +119,13 @@ def _maximise(points: Array, weights: Array, pulls: Array) -> Mixture:
     usual = spreads[:, None, None] * common
     shapes = _towards(usual, TOWARDS_COMMON * dim**2, scatters, sizes[:, None, None])
     return Mixture(sizes / sizes.sum(), centres, shapes)
+
+
+def _scatter(points: Array, centre: Array, weights: Array) -> Array:
+    """Σ w(x - c)(x - c)ᵀ, less the many points that hardly belong."""
+    near = weights > 1e-4 * weights.max()
+    offsets = points[near] - centre
+    return (offsets.T * weights[near]) @ offsets
 
 
 def _towards(prior: Array | float, imagined: float, total: Array, count: Array) -> Array:

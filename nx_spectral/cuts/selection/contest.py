@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...graph.cloud import Coordinates
 from ...multilevel.level import Level
 from ...runtime.arrays import Array
 from ..cost import group_totals
@@ -25,18 +26,18 @@ def is_clearly_ahead(level: Level, own: Array, other: Array) -> bool:
     A border is a count of points, so by chance it varies by about its root.
     """
     ours, theirs = group_totals(level, own), group_totals(level, other)
-    lead = _border(theirs, IMAGINED_POINTS) - _border(ours, IMAGINED_POINTS)
-    return bool(lead > CLEAR_LEAD * np.sqrt(_border(ours, 0) + LEAST_BORDER))
+    imagined = IMAGINED_POINTS * level.mass.mean()
+    lead = _border(theirs, level.n, imagined) - _border(ours, level.n, imagined)
+    return bool(lead > CLEAR_LEAD * np.sqrt(_border(ours, level.n, 0) + LEAST_BORDER))
 
 
-def _border(totals: Array, imagined_points: float) -> float:
-    """The normalized cut, in points: those that all clusters together have on their borders."""
-    cut, volume, size = totals
-    imagined = imagined_points * volume.sum() / size.sum()
-    return float(size.mean() * np.sum((cut + imagined) / (volume + imagined)))
+def _border(totals: Array, n: int, imagined_volume: float) -> float:
+    """The normalized cut, as the number of the n distinct points that lie on a border."""
+    cut, volume = totals[:2] + imagined_volume
+    return n * float(np.mean(cut / volume))
 
 
-def merit(points: Array, copies: Array, labels: Array, rng: np.random.Generator) -> float:
+def merit(points: Coordinates, copies: Array, labels: Array, rng: np.random.Generator) -> float:
     """How well an ellipsoid for each of the `labels` describes the points, for its price."""
     fit = fit_mixture(points, copies, labels, rng)
     return fit.likelihood - fit.price - DOUBT_PRICE * fit.doubt
