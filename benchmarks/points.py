@@ -10,7 +10,7 @@ from sklearn.neighbors import NearestNeighbors
 import nx_spectral as nxs
 from nx_spectral.points.neighbours import Space
 
-from . import shapes
+from . import shapes, tables
 from .measure import Table, fastest, memory, timed
 from .quality import agreement
 
@@ -23,6 +23,12 @@ def scikit_learn(X, k, solver=None):
         return model.fit_predict(X)
 
 
+def both_scores(X, truth):
+    k = len(set(truth) - {-1})
+    theirs = scikit_learn(X, k, "amg" if len(X) > 9000 else None)  # its default takes minutes
+    return [agreement(truth, x) for x in (nxs.SpectralClustering(k).fit_predict(X), theirs)]
+
+
 def point_sets(settings):
     return shapes.public_points(settings.data) if settings.data else shapes.generated_points()
 
@@ -33,14 +39,13 @@ def blobs(n):
 
 def point_quality(settings):
     table = Table(
-        "Adjusted mutual information on points, with defaults", "points", "ours", "scikit-learn"
+        "Adjusted mutual information on points, with defaults",
+        *("points", "ours", "scikit-learn", "ours with k free"),
     )
     for name, X, truth in point_sets(settings):
-        if name != "letter":
-            k = len(set(truth) - {-1})
-            found = nxs.SpectralClustering(k).fit_predict(X), scikit_learn(X, k)
-            table.add(name, *(agreement(truth, labels) for labels in found))
-    table.summarise("ours", "scikit-learn", geometric=False)
+        free = nxs.SpectralClustering(None).fit_predict(X)
+        table.add(name, *both_scores(X, truth), agreement(truth, free))
+    table.summarise("ours", "scikit-learn", "ours with k free", geometric=False)
 
     table = Table("Manifolds that cross", "points", "kernel", "AMI", "with the default kernel")
     for name, kernel, (X, truth) in [
@@ -53,6 +58,22 @@ def point_quality(settings):
             nxs.SpectralClustering(truth.max() + 1, kernel=choice) for choice in (kernel, None)
         )
         table.add(name, kernel, *(agreement(truth, model.fit_predict(X)) for model in models))
+
+
+def table_quality(settings):
+    table = Table(
+        "Adjusted mutual information on standardised tables",
+        *("tables", "count", "ours", "scikit-learn", "lead", "least lead"),
+    )
+    scores = {name: [both_scores(X, truth)] for name, X, truth in tables.real_tables()}
+    for seed in 20, 21, 22:
+        for kind, X, truth in tables.generated_tables(seed):
+            scores.setdefault(kind, []).append(both_scores(X, truth))
+    scores["all"] = [pair for pairs in scores.values() for pair in pairs]
+    for name, pairs in scores.items():
+        ours, theirs = np.transpose(pairs)
+        lead = ours - theirs
+        table.add(name, len(pairs), ours.mean(), theirs.mean(), lead.mean(), lead.min())
 
 
 def point_speed(settings):
@@ -78,15 +99,36 @@ def point_speed(settings):
     print(f"\nA million points in 3 dimensions: {seconds:.1f} s, peak {memory()[1] / 1e9:.1f} GB.")
 
 
-def recall(settings):
-    """A curved manifold of 12 dimensions, with noise, in 100."""
-    rng = np.random.default_rng(0)
-    X = np.tanh(rng.normal(size=(100_000, 12)) @ rng.normal(size=(12, 100)) / 3)
-    X += 0.05 * rng.normal(size=X.shape)
-    seconds, (_, found) = timed(partial(Space(X, "euclidean", 0).nearest, 14), 1)
+def embeddings(settings):
+    table = Table(
+        "fit_predict on 60,000 points in 384 dimensions, in seconds",
+        *("points", "ours", "AMI", "recall", "scikit-learn's best solver", "its time", "its AMI"),
+        "speed-up",
+    )
+    for name, curved in ("curved clusters", True), ("round clusters", False):
+        X, truth = tables.embedded_clusters(60_000, 384, 20, curved=curved)
+        ours, labels = timed(partial(nxs.SpectralClustering(20).fit_predict, X))
+        runs = {way: timed(partial(scikit_learn, X, 20, way), 1) for way in ("amg", "lobpcg")}
+        solver, (theirs, their_labels) = min(runs.items(), key=lambda run: run[1][0])
+        scores = [agreement(truth, found) for found in (labels, their_labels)]
+        table.add(name, ours, scores[0], recall(X), solver, theirs, scores[1], theirs / ours)
+
+
+def recall(X):
+    """The share of the 14 nearest neighbours that we find, for the first thousand points."""
+    found = Space(X, "euclidean", 0).nearest(14)[1]
     exact = NearestNeighbors().fit(X).kneighbors(X[:1000], 15, False)[:, 1:]
-    share = np.mean([np.isin(row, ours).mean() for row, ours in zip(exact, found, strict=False)])
-    print(f"\n100,000 points in 100 dimensions: recall {share:.3f}, in {seconds:.0f} s.")
+    return np.mean([np.isin(row, ours).mean() for row, ours in zip(exact, found, strict=False)])
 
 
-SUITES = [point_quality, point_speed, recall]
+def million_embeddings(settings):
+    X, truth = tables.embedded_clusters(1_000_000, 384, 20, curved=True)
+    memory(reset_peak=True)
+    seconds, labels = timed(partial(nxs.SpectralClustering(20).fit_predict, X), 1)
+    print(
+        f"\nA million points in 384 dimensions ({X.nbytes / 1e9:.1f} GB): {seconds:.0f} s, "
+        f"peak {memory()[1] / 1e9:.1f} GB, AMI {agreement(truth, labels):.3f}."
+    )
+
+
+SUITES = [point_quality, table_quality, point_speed, embeddings, million_embeddings]

@@ -126,7 +126,7 @@ def test_the_method_names_the_kind_of_graph_and_how_k_came_about():
 def test_points_say_that_they_are_geometric():
     G = nxs.graph_from_points(np.random.default_rng(0).normal(size=(300, 30)))
     for form in G, nxs.prepare(G), G.subgraph(range(200)):
-        assert nxs.partition(form, 2).method.startswith("Geometric")
+        assert nxs.partition(form, 2).method.startswith("Points")
     del G.graph["geometric"]
     assert nxs.partition(G, 2).method.startswith("Block model")
 

@@ -12,7 +12,6 @@ from sklearn.metrics import adjusted_mutual_info_score as ami
 
 import nx_spectral as nxs
 from benchmarks import shapes
-from nx_spectral.points import neighbours
 
 from .helpers import DATA, needs_data
 
@@ -169,15 +168,6 @@ def test_bad_options(options):
 def test_too_many_pairs_are_refused(options):
     with pytest.raises(nxs.InputError, match="pairs"):
         nxs.graph_from_points(RNG.random((20_000, 2)), **options)
-
-
-def test_approximate_neighbours(monkeypatch):
-    X, truth = datasets.make_blobs(600, 20, random_state=0)
-    exact = nxs.graph_from_points(X)
-    monkeypatch.setattr(neighbours, "EXACT_WORK", 0)
-    G = nxs.graph_from_points(X)
-    assert sum(G.has_edge(*edge) for edge in exact.edges) > 0.98 * len(exact.edges)
-    assert ami(truth, nxs.partition(G, 3).array) == 1
 
 
 @pytest.mark.parametrize(

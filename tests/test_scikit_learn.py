@@ -187,9 +187,12 @@ def test_the_number_of_neighbours(options, count):
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.EfficiencyWarning")
-def test_neighbours_from_a_transformer():
+@pytest.mark.parametrize("mode", ["distance", "connectivity"])
+def test_neighbours_from_a_transformer(mode):
     model = nxs.SpectralClustering(3, affinity="precomputed_nearest_neighbors", n_neighbors=10)
-    pipeline = make_pipeline(KNeighborsTransformer(n_neighbors=10), model).fit(BLOBS[::2])
+    pipeline = make_pipeline(KNeighborsTransformer(n_neighbors=10, mode=mode), model).fit(
+        BLOBS[::2]
+    )
     assert ari(TRUTH, pipeline.predict(BLOBS)) == 1
 
 

@@ -20,7 +20,7 @@ from ..cuts.objectives.geometric import GeometricGroups
 from ..cuts.objectives.point_clusters import LEAST_CLUSTER, BroadClusters, PointClusters
 from ..cuts.refinement.connection import connected
 from ..cuts.refinement.mixture import fit_mixture
-from ..cuts.selection.contest import is_clearly_ahead, merit
+from ..cuts.selection.contest import GAP_SHARE, is_clearly_ahead, merit
 from ..cuts.task import Task
 from ..errors import InputError
 from ..graph.cloud import Cloud
@@ -37,15 +37,13 @@ NO_CLUSTERS = "chosen: one ellipsoid describes each component better than severa
 class Entrant:
     """A request on one graph of a cloud."""
 
-    def __init__(
-        self, contest: "Contest", W: sparse.csr_array, clusters: PointClusters, seed: int
-    ) -> None:
+    def __init__(self, contest: "Contest", W: sparse.csr_array, clusters: PointClusters) -> None:
         request, nodes = contest.request, range(W.shape[0])
         graph = PreparedGraph(nodes, *undirected(W, nodes, directed=False), sizes=contest.copies)
         task = request.task(graph, geometric=True)
         if isinstance(task.objective, GeometricGroups):
             task = replace(task, objective=clusters).with_components(task.components)
-        self.task, self.job = task, Job(request, graph, task, np.random.default_rng(seed))
+        self.task, self.job = task, Job(request, graph, task, np.random.default_rng(contest.seed))
         may_join = contest.is_free and not task.objective.evens_out
         self.bridges = contest.cloud.bridges if may_join else None
 
@@ -70,15 +68,15 @@ class Entrant:
 class Contest:
     """A request on a cloud. Its divisions have an entry for each distinct point."""
 
-    def __init__(self, request: Request, cloud: Cloud, rng: np.random.Generator) -> None:
-        self.request, self.cloud, self.rng = request, cloud, rng
-        self.copies, self.seed = np.bincount(cloud.which).astype(float), int(rng.integers(2**62))
+    def __init__(self, request: Request, cloud: Cloud, seed: int) -> None:
+        self.request, self.cloud, self.seed = request, cloud, seed
+        self.copies, self.rng = np.bincount(cloud.which).astype(float), np.random.default_rng(seed)
         # Whether points may change groups without breaking a size limit or a tree.
         self.is_free = request.imbalance is None and request.method == "kway"
 
     def run(self, counts: list[int] | None) -> Division:
         """`counts` are as for `Job.run`."""
-        sharp = Entrant(self, self.cloud.sharp, PointClusters(), self.seed)
+        sharp = Entrant(self, self.cloud.sharp, PointClusters())
         has_rival = self.cloud.broad is not None and isinstance(sharp.task.objective, PointClusters)
         if has_rival and not sharp.falls_apart(counts):
             found = self._winner(sharp, counts)
@@ -88,23 +86,24 @@ class Contest:
         return found
 
     def _winner(self, sharp: Entrant, counts: list[int] | None) -> Division:
-        broad = Entrant(self, self.cloud.broad, BroadClusters(len(self.copies)), self.seed)
+        broad = Entrant(self, self.cloud.broad, BroadClusters(len(self.copies)))
         found, rival = run_each(
             lambda entrant: entrant.cut(counts), [sharp, broad], threaded=sharp.task.level.is_large
         )
         is_solid = np.bincount(found.labels, self.copies).min() >= LEAST_CLUSTER
         chosen = found if is_solid and found.choice == BY_WIDE_GAP else rival
         found, rival = sharp.cut_like(chosen, found), broad.cut_like(chosen, rival)
-        if is_clearly_ahead(sharp.task.level, found.labels, rival.labels):
+        is_ahead = partial(is_clearly_ahead, sharp.task.level, found.labels, rival.labels)
+        if is_ahead(GAP_SHARE):
             return found
-        if counts is not None:
-            return self._as_ellipsoids(broad.task, rival)
         if chosen.choice == BY_GAP:
             whole = sharp.cut([len(sharp.task.components)])
             if self._describes_better(whole, rival):
                 return whole._replace(choice=NO_CLUSTERS, runners_up=partial(as_they_are, [rival]))
-        best = self._as_ellipsoids(broad.task, rival)
-        return best._replace(labels=connected(sharp.task, best.labels)) if self.is_free else best
+        best = self._as_ellipsoids(broad.task, rival) or (found if is_ahead() else rival)
+        if counts is None and self.is_free:
+            return best._replace(labels=connected(sharp.task, best.labels))
+        return best
 
     def _describes_better(self, first: Division, second: Division) -> bool:
         points = self.cloud.coordinates
@@ -114,15 +113,15 @@ class Contest:
         one, other = (merit(points, self.copies, x.labels, self.rng) for x in (first, second))
         return one >= other
 
-    def _as_ellipsoids(self, task: Task, found: Division) -> Division:
-        points, k = self.cloud.coordinates, found.k
-        if points is None or k > MANY_GROUPS or not (self.is_free and self.request.refine):
-            return found
-        labels = fit_mixture(points, self.copies, found.labels, self.rng).mixture.likeliest(
-            points.points
-        )
-        if len(np.unique(labels)) < k or is_clearly_ahead(task.level, found.labels, labels):
-            return found
+    def _as_ellipsoids(self, task: Task, found: Division) -> Division | None:
+        """The mixture near `found`, unless it cuts the task's graph clearly worse."""
+        coordinates, may_move = self.cloud.coordinates, self.is_free and self.request.refine
+        if coordinates is None or found.k > MANY_GROUPS or not may_move:
+            return None
+        fit = fit_mixture(coordinates, self.copies, found.labels, self.rng)
+        labels = fit.mixture.likeliest(coordinates.points)
+        if len(np.unique(labels)) < found.k or is_clearly_ahead(task.level, found.labels, labels):
+            return None
         return found._replace(labels=labels, model=BY_MIXTURE)
 
     def _check_sizes(self, labels: Array) -> None:

@@ -15,7 +15,7 @@ from ..errors import InputError
 from ..graph.csr import SPAN_ENTRIES
 from ..graph.prepared import GraphLike, PreparedGraph, convert, detach
 from ..graph.weights import Weight
-from ..options import Seed, check_choice, check_count, generator
+from ..options import Seed, check_choice, check_count, generator, integer_seed
 from ..runtime.progress import announce, showing
 from ..runtime.threads import own_threads, run_each
 from .clusters import Contest, for_nodes
@@ -85,7 +85,8 @@ def partition(
         graph = convert(G, weight)
         counts = _check_counts(k, graph)
         if graph.cloud:
-            found, order = Contest(request, graph.cloud, rng).run(counts), graph.canonical_order
+            found = Contest(request, graph.cloud, integer_seed(seed)).run(counts)
+            order = graph.canonical_order
             which = graph.cloud.which if order is None else graph.cloud.which[order]
             return _deliver(G, graph, request, True, for_nodes(found, which), store_as)
         graph, task = _set_up(G, graph, request)

@@ -25,8 +25,8 @@ TRAINING_POINTS, TRAINING_STEPS = 40, 6
 RECALL, RECALL_SAMPLE = 0.95, 200
 # Where these are too few, neighbours are hardly nearer than other points, and others serve as well.
 MOST_PROBES = 24
-# One job searches for so many points.
-BATCH_POINTS = 8000
+# The points search in so many batches, each of which reads the cells anew.
+BATCHES = 16
 # Coordinates are cut off at this multiple of the usual size, so that float32 holds their squares.
 FARTHEST = 1e15
 
@@ -51,7 +51,7 @@ def approximate_neighbours(
     probes = cells.probes[:, : cells.probes_needed(sample, count + 1)]
     # Points of one cell probe much the same others.
     order = np.concatenate(cells.members)
-    batches = np.array_split(order, 2 * (1 + len(points) // (2 * BATCH_POINTS)))
+    batches = np.array_split(order, min(BATCHES, len(points)))
     found = run_each(lambda batch: cells.search(batch, probes[batch], count + 1), batches)
     distances, others = (np.vstack(parts)[np.argsort(order)] for parts in zip(*found, strict=True))
     if len(short := np.flatnonzero(others[:, -1] < 0)):  # their cells were nearly empty
@@ -74,7 +74,7 @@ class Cells:
         means = faiss.Kmeans(dim, count, niter=TRAINING_STEPS, min_points_per_centroid=1)
         with _one_thread():
             means.train(self._single(sample.copy()))
-        batches = np.array_split(points, 1 + n // BATCH_POINTS)
+        batches = np.array_split(points, min(BATCHES, n))
         probes = min(MOST_PROBES, count)
         self.probes = np.vstack(
             run_each(lambda x: _knn(self._single(x.copy()), means.centroids, probes)[1], batches)

@@ -37,7 +37,7 @@ def _on_principal_axes(space: Space) -> Coordinates:
     unit = np.median(np.abs(sample).max(axis=1)) or 1.0
     count = min(MOST_AXES, *sample.shape)
     axes = randomized_svd(sample / unit, count, n_iter=3, random_state=space.seed)[2].T
-    errors = space.rounding_errors(axes / unit)
+    errors = space.rounding[:, None] / unit * (axes if space.axes is None else space.axes @ axes)
     return Coordinates(
         (points @ axes.astype(points.dtype) - centre @ axes) / unit, errors.T @ errors
     )

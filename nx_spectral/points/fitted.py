@@ -14,7 +14,7 @@ from ..api.request import Request
 from ..errors import InputError
 from ..graph.components import find_components
 from ..graph.csr import Csr
-from ..options import check_count, generator
+from ..options import check_count
 from ..runtime.arrays import Array
 from ..runtime.threads import own_threads
 from .affinities import check_not_negative, read_affinities
@@ -66,7 +66,7 @@ class PointGraph(FittedGraph):
         n = self.W.shape[0]
         if k is not None and check_count("n_clusters", k) > n:
             raise InputError(f"n_clusters={k} is more than the distinct points (n_samples={n})")
-        contest = Contest(Request(**options), cloud_of(self.similarity), generator(seed))
+        contest = Contest(Request(**options), cloud_of(self.similarity), seed)
         with own_threads():
             return contest.run(None if k is None else [int(k)]).labels
 

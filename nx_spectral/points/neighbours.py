@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 from scipy.spatial import KDTree
 from sklearn.metrics import pairwise_distances
-from sklearn.neighbors import NearestNeighbors
+from sklearn.neighbors import BallTree, NearestNeighbors
 from sklearn.preprocessing import normalize
 
 from ..errors import InputError
@@ -39,6 +39,7 @@ class Space:
     rows : the table's row for each distinct point
     which : the distinct point for each of the table's rows
     copies : how many rows each distinct point has
+    rounding : for each column, the standard error that its rounding causes
     """
 
     def __init__(self, table: Points, metric: Any, seed: int) -> None:
@@ -53,30 +54,47 @@ class Space:
         if metric == "precomputed" and self.is_sparse:
             self.rows = self.which = np.arange(table.shape[0])
         self.n = len(self.rows)
-        is_large = self.n**2 * (table.shape[1] + 20) > EXACT_WORK
-        self.uses_cells = is_large and not (self.is_sparse or metric == "precomputed")
+        self.uses_cells = self._is_too_large_for_exact(table.shape[1])
         if not (self.uses_cells and table.shape[1] > 2 * TREE_DIMENSIONS):
             table = table.astype(float, copy=False)
-        # Distances come from squared lengths, in which an offset would swamp the differences.
-        centred = self.metric == "euclidean" and not self.is_sparse
-        self.origin = np.median(table[:: 1 + len(table) // 1000], axis=0) if centred else None
-        self._sample = None if self.origin is None else table[:: 1 + len(table) // 1000].copy()
-        self.uses_tree = centred and table.shape[1] <= TREE_DIMENSIONS
-        self.axes = None
-        if metric in ("seuclidean", "mahalanobis"):
-            self.axes = _whitening(table, metric)
-        elif centred and TREE_DIMENSIONS < table.shape[1] <= 2 * TREE_DIMENSIONS:
-            # On its principal axes, a table that varies in few directions suits a tree too.
-            spreads, axes = np.linalg.eigh(np.cov(table.T, bias=True))
-            if spreads.sum() ** 2 < 0.8 * TREE_DIMENSIONS * (spreads @ spreads):
-                self.axes, self.uses_tree = axes, True
-        self.points = self.place(table if self.n == table.shape[0] else table[self.rows])
+        self._choose_coordinates(table, metric)
+        # Moving the points copies them, and a large table should not be copied twice.
+        is_whole = self.origin is not None and self.n == table.shape[0]
+        self.points = self.place(table if is_whole else table[self.rows])
         if self.uses_tree:
             # In a tree's order, neighbours lie close in memory, which speeds all that follows.
             order = KDTree(self.points, 64, compact_nodes=False, balanced_tree=False).indices
             self.rows, self.which = self.rows[order], np.argsort(order)[self.which]
             self.points = self.points[order]
         self.copies = np.bincount(self.which).astype(float)
+
+    def _is_too_large_for_exact(self, dim: int) -> bool:
+        suits_tree = dim <= TREE_DIMENSIONS and self.metric in BallTree.valid_metrics
+        if suits_tree or self.is_sparse or self.metric == "precomputed":
+            return False
+        return self.n**2 * (dim + 20) > EXACT_WORK
+
+    def _choose_coordinates(self, table: Points, metric: Any) -> None:
+        """Set the `origin` and `axes` by which `place` moves points, and whether a tree suits."""
+        self.origin, self.axes, self.uses_tree, dim = None, None, False, table.shape[1]
+        self.rounding = np.zeros(dim)
+        if metric in ("seuclidean", "mahalanobis"):
+            self.axes = _whitening(table, metric)
+        if self.is_sparse or self.metric == "precomputed":
+            return
+        sample = table[:: 1 + len(table) // 1000].astype(float)
+        if self.metric not in BY_ANGLE:
+            self.rounding = _rounding_errors(sample)
+        if self.metric != "euclidean":
+            return
+        # Distances come from squared lengths, in which an offset would swamp the differences.
+        self.origin = np.median(sample, axis=0).astype(table.dtype)
+        self.uses_tree = dim <= TREE_DIMENSIONS
+        if self.axes is None and TREE_DIMENSIONS < dim <= 2 * TREE_DIMENSIONS:
+            # On its principal axes, a table that varies in few directions suits a tree too.
+            spreads, axes = np.linalg.eigh(np.cov(table.T, bias=True))
+            if spreads.sum() ** 2 < 0.8 * TREE_DIMENSIONS * (spreads @ spreads):
+                self.axes, self.uses_tree = axes, True
 
     def place(self, table: Points) -> Points:
         """New points in this space's coordinates."""
@@ -87,15 +105,6 @@ class Space:
         table = table.toarray() if sparse.issparse(table) else table
         moved = table if self.origin is None else table - self.origin
         return moved if self.axes is None else moved @ self.axes
-
-    def rounding_errors(self, axes: Array) -> Array:
-        """For each column of the table, how far its rounding moves a point along the `axes`."""
-        if self._sample is None:
-            return np.zeros_like(axes)
-        steps = np.diff(np.sort(self._sample, axis=0), axis=0)
-        finest = np.min(steps, axis=0, where=steps > 0, initial=np.inf)
-        errors = np.minimum(finest / np.sqrt(12), self._sample.std(axis=0))
-        return errors[:, None] * (axes if self.axes is None else self.axes @ axes)
 
     @cached_property
     def _exact(self) -> NearestNeighbors:
@@ -137,8 +146,11 @@ class Space:
         from .cells import approximate_neighbours
 
         if self.metric not in BY_ANGLE:
-            return approximate_neighbours(self.points, count, self.metric, self.seed)
-        chords, others = approximate_neighbours(self.directions, count, "euclidean", self.seed)
+            metric = self._exact.metric  # which is checked there
+            return approximate_neighbours(self.points, count, metric, self.seed)
+        points = self.directions
+        points[~points.any(axis=1), 0] = 3  # in the centre, it would be everyone's neighbour
+        chords, others = approximate_neighbours(points, count, "euclidean", self.seed)
         return chords**2 / 2, others
 
     @property
@@ -194,6 +206,13 @@ def as_matrix(values: Array, columns: Array) -> sparse.csr_array:
     n, count = columns.shape
     indptr = np.arange(n + 1, dtype=np.int32) * np.int32(count)
     return sparse.csr_array((values.ravel(), columns.astype(np.int32).ravel(), indptr), (n, n))
+
+
+def _rounding_errors(sample: Array) -> Array:
+    """Those of values spread evenly over each column's finest step, by Sheppard's correction."""
+    steps = np.diff(np.sort(sample, axis=0), axis=0)
+    finest = np.min(steps, axis=0, where=steps > 0, initial=np.inf)
+    return np.minimum(finest / np.sqrt(12), sample.std(axis=0))
 
 
 def _whitening(table: Points, metric: str) -> Array:

@@ -82,13 +82,13 @@ def fit_mixture(
         if np.abs(beliefs - before).sum() < SETTLED * len(points):
             break
         pulls = (DEGREES_OF_FREEDOM + dim) / (DEGREES_OF_FREEDOM + distances)
-    n = weights.sum()
+    n, weights = copies[chosen].sum(), weights / weights.sum()
     own_shapes = np.sum(n * mixture.shares / (n * mixture.shares + TOWARDS_COMMON * dim**2))
     parameters = k * (dim + 2) + own_shapes * dim * (dim + 1) / 2
     return Fit(
         mixture,
-        float(special.logsumexp(densities, axis=0) @ weights / n),
-        float(special.entr(beliefs).sum(axis=0) @ weights / n),
+        float(special.logsumexp(densities, axis=0) @ weights),
+        float(special.entr(beliefs).sum(axis=0) @ weights),
         parameters * math.log(n) / (2 * n),
     )
 
