@@ -168,3 +168,12 @@ def test_distances_that_rounding_made_negative(dtype):
     assert ari(truth, clusters(D, 3, metric="precomputed")) == 1 and D.min() < 0
     with pytest.raises(nxs.InputError, match="Negative"):
         clusters(D - 0.01, 3, metric="precomputed")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_thin_shapes_of_few_points(seed):
+    for X, truth in (
+        datasets.make_moons(50, noise=0.05, random_state=seed),
+        datasets.make_circles(100, noise=0.03, factor=0.5, random_state=seed),
+    ):
+        assert ari(truth, clusters(X, 2)) > 0.9

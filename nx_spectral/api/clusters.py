@@ -20,11 +20,19 @@ from ..cuts.objectives.geometric import GeometricGroups
 from ..cuts.objectives.point_clusters import LEAST_CLUSTER, BroadClusters, PointClusters
 from ..cuts.refinement.connection import connected
 from ..cuts.refinement.mixture import fit_mixture
-from ..cuts.selection.contest import GAP_SHARE, is_clearly_ahead, merit
+from ..cuts.selection.contest import (
+    BROAD_GAP,
+    SHARP_GAP,
+    are_solid,
+    follows_gaps,
+    is_clearly_ahead,
+    merit,
+)
 from ..cuts.task import Task
 from ..errors import InputError
 from ..graph.cloud import Cloud
 from ..graph.prepared import PreparedGraph, undirected
+from ..multilevel.level import Level
 from ..runtime.arrays import Array
 from ..runtime.threads import run_each
 from .counts import Job
@@ -90,17 +98,17 @@ class Contest:
         found, rival = run_each(
             lambda entrant: entrant.cut(counts), [sharp, broad], threaded=sharp.task.level.is_large
         )
-        is_solid = np.bincount(found.labels, self.copies).min() >= LEAST_CLUSTER
-        chosen = found if is_solid and found.choice == BY_WIDE_GAP else rival
+        level = sharp.task.level
+        chosen = found if found.choice == BY_WIDE_GAP and are_solid(level, found.labels) else rival
         found, rival = sharp.cut_like(chosen, found), broad.cut_like(chosen, rival)
-        is_ahead = partial(is_clearly_ahead, sharp.task.level, found.labels, rival.labels)
-        if is_ahead(GAP_SHARE):
+        if follows_gaps(level, found.labels, rival.labels, SHARP_GAP):
             return found
         if chosen.choice == BY_GAP:
             whole = sharp.cut([len(sharp.task.components)])
             if self._describes_better(whole, rival):
                 return whole._replace(choice=NO_CLUSTERS, runners_up=partial(as_they_are, [rival]))
-        best = self._as_ellipsoids(broad.task, rival) or (found if is_ahead() else rival)
+        best = self._as_ellipsoids(broad.task.level, rival)
+        best = best or (found if is_clearly_ahead(level, found.labels, rival.labels) else rival)
         if counts is None and self.is_free:
             return best._replace(labels=connected(sharp.task, best.labels))
         return best
@@ -113,14 +121,18 @@ class Contest:
         one, other = (merit(points, self.copies, x.labels, self.rng) for x in (first, second))
         return one >= other
 
-    def _as_ellipsoids(self, task: Task, found: Division) -> Division | None:
-        """The mixture near `found`, unless it cuts the task's graph clearly worse."""
+    def _as_ellipsoids(self, level: Level, found: Division) -> Division | None:
+        """The mixture near `found`, unless it cuts that one's graph clearly worse."""
         coordinates, may_move = self.cloud.coordinates, self.is_free and self.request.refine
         if coordinates is None or found.k > MANY_GROUPS or not may_move:
             return None
         fit = fit_mixture(coordinates, self.copies, found.labels, self.rng)
         labels = fit.mixture.likeliest(coordinates.points)
-        if len(np.unique(labels)) < found.k or is_clearly_ahead(task.level, found.labels, labels):
+        if (
+            len(np.unique(labels)) < found.k
+            or is_clearly_ahead(level, found.labels, labels)
+            or follows_gaps(level, found.labels, labels, BROAD_GAP)
+        ):
             return None
         return found._replace(labels=labels, model=BY_MIXTURE)
 

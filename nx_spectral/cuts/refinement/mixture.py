@@ -15,8 +15,8 @@ from ...graph.components import members
 from ...runtime.arrays import Array
 from ...runtime.threads import run_each
 
-# Tails this heavy keep outliers from bending a cluster, and cost little on Gaussian ones.
-DEGREES_OF_FREEDOM = 7
+# The degrees of freedom that are tried, from heavy tails to nearly Gaussian ones, and the first.
+FREEDOMS, FIRST_FREEDOM = np.array([2, 3, 5, 8, 15, 30, 100]), 8
 # The start is good, so that later steps hardly move a point.
 STEPS = 10
 # The clusters' common shape is drawn to a sphere by so many imagined points for each dimension,
@@ -34,6 +34,7 @@ class Mixture(NamedTuple):
     shares: Array
     centres: Array
     shapes: Array  # the scale matrices
+    freedom: float = FIRST_FREEDOM  # the same for all
 
     def distances(self, points: Array) -> Array:
         """The squared Mahalanobis distance from each centre (rows) to each point (columns)."""
@@ -46,8 +47,7 @@ class Mixture(NamedTuple):
     def log_densities(self, distances: Array) -> Array:
         """Of a point and its cluster together, up to a constant."""
         heights = np.log(self.shares) - np.linalg.slogdet(self.shapes)[1] / 2
-        steepness = (DEGREES_OF_FREEDOM + self.centres.shape[1]) / 2
-        return heights[:, None] - steepness * np.log1p(distances / DEGREES_OF_FREEDOM)
+        return heights[:, None] + _log_profile(distances, self.freedom, self.centres.shape[1])
 
     def likeliest(self, points: Array) -> Array:
         """Each point's cluster."""
@@ -77,11 +77,14 @@ def fit_mixture(
         # Without it, a cluster could shrink onto one value of a column that has few.
         mixture = mixture._replace(shapes=mixture.shapes + coordinates.blur)
         distances = mixture.distances(points)
+        own = np.take_along_axis(distances, beliefs.argmax(axis=0)[None], 0)
+        fits = _log_profile(own, FREEDOMS[:, None], dim) @ weights
+        mixture = mixture._replace(freedom=FREEDOMS[fits.argmax()])
         densities = mixture.log_densities(distances)
         before, beliefs = beliefs, special.softmax(densities, axis=0)
         if np.abs(beliefs - before).sum() < SETTLED * len(points):
             break
-        pulls = (DEGREES_OF_FREEDOM + dim) / (DEGREES_OF_FREEDOM + distances)
+        pulls = (mixture.freedom + dim) / (mixture.freedom + distances)
     n, weights = copies[chosen].sum(), weights / weights.sum()
     own_shapes = np.sum(n * mixture.shares / (n * mixture.shares + TOWARDS_COMMON * dim**2))
     parameters = k * (dim + 2) + own_shapes * dim * (dim + 1) / 2
@@ -91,6 +94,13 @@ def fit_mixture(
         float(special.entr(beliefs).sum(axis=0) @ weights),
         parameters * math.log(n) / (2 * n),
     )
+
+
+def _log_profile(distances: Array, freedom: Array | float, dim: int) -> Array:
+    """The log-density of the standard t distribution at these squared distances."""
+    steepness = (freedom + dim) / 2
+    peak = special.gammaln(steepness) - special.gammaln(freedom / 2) - dim / 2 * np.log(freedom)
+    return peak - steepness * np.log1p(distances / freedom)
 
 
 def _sample(copies: Array, labels: Array, rng: np.random.Generator) -> tuple[Array, Array]:
