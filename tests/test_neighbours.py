@@ -9,6 +9,7 @@ from sklearn.metrics import adjusted_mutual_info_score as ami
 import nx_spectral as nxs
 from benchmarks.tables import embedded_clusters
 from nx_spectral.points import cells, neighbours
+from nx_spectral.points.table import FLOATS, read_points
 
 X, TRUTH = embedded_clusters(1500, 40, 5, curved=True)
 
@@ -44,10 +45,27 @@ def test_single_precision_loses_nothing_to_scale_or_far_clusters(scale, gap):
     assert recall(cdist(points, points), nearest(points)[1]) > 0.93
 
 
-def test_one_absurd_cell():
+@pytest.mark.parametrize(
+    ("metric", "points"),
+    [
+        ("sqeuclidean", X.astype(float) * 1e-50),
+        ("hamming", (10 * X).round().astype(float) * 1e-60),
+        ("cosine", X * np.float32(1e25)),
+    ],
+    ids=["squares", "hamming", "cosine"],
+)
+def test_metrics_that_do_not_follow_the_scale(metric, points):
+    assert (
+        recall(cdist(points, points, metric), nearest(read_points(points, FLOATS), metric)[1]) > 0.9
+    )
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "sqeuclidean"])
+def test_one_absurd_cell(metric):
     points = X.astype(float)
     points[0, 0] = 1e30
-    assert recall(cdist(points, points)[1:, 1:], nearest(points)[1][1:] - 1) > 0.93
+    others = nearest(points, metric)[1]
+    assert others.min() >= 0 and recall(cdist(points, points)[1:, 1:], others[1:] - 1) > 0.93
 
 
 def test_more_neighbours_than_the_probed_cells_hold(monkeypatch):

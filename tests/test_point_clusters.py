@@ -44,7 +44,9 @@ def test_a_small_far_blob_is_a_cluster(k, size, dim):
     np.testing.assert_array_equal(clusters(X, k), truth)
 
 
-@pytest.mark.parametrize(("n", "dim"), [(300, 20), (100, 5), (2000, 2), (300, 192)])
+@pytest.mark.parametrize(
+    ("n", "dim"), [(300, 20), (100, 5), (2000, 2), (300, 192), (300, 1), (1000, 1)]
+)
 @pytest.mark.parametrize("narrowest", [1, 0.2])
 def test_one_blob_is_one_cluster(n, dim, narrowest):
     X = np.random.default_rng(n).normal(size=(n, dim)) * np.geomspace(1, narrowest, dim)
@@ -110,6 +112,7 @@ def test_the_near_blobs_go_together_on_every_path(tmp_path):
     for labels in clusters(X, 2), p.array, pd.read_csv(result)["spectral_cluster"]:
         np.testing.assert_array_equal(labels, truth // 2)
     assert not p.fragments
+    np.testing.assert_array_equal(clusters(X, 2, imbalance=1), truth // 2)
 
 
 @settings(max_examples=20)
@@ -139,7 +142,12 @@ def test_with_k_free_each_cluster_is_connected():
 def test_copies_of_the_graph_remember_its_points():
     X = REAL["breast cancer"][0]
     G, labels = nxs.graph_from_points(X), clusters(X, 2)
-    for H in G.copy(), pickle.loads(pickle.dumps(G)), nxs.prepare(G):
+    for H in (
+        G.to_undirected(),
+        nx.relabel_nodes(G, str),
+        pickle.loads(pickle.dumps(G)),
+        nxs.prepare(G),
+    ):
         np.testing.assert_array_equal(nxs.partition(H, 2).array, labels)
 
 
@@ -148,12 +156,15 @@ def test_without_its_points_the_graph_still_resists_outliers(tmp_path):
     G = nxs.graph_from_points(X)
     nx.write_graphml(G, tmp_path / "points.graphml")
     saved = nx.read_graphml(tmp_path / "points.graphml")
-    for H in saved, nx.relabel_nodes(G, str), G.subgraph(range(550)):
+    for H in saved, G.subgraph(range(550)):
         assert ari(truth[list(map(int, H))], nxs.partition(H, 2).array) > 0.7
 
 
 def test_an_edited_graph_is_cut_by_its_edges():
     G = nxs.graph_from_points(apart([50, 50], [0, 8], 2)[0])
+    G.add_node("alone")
+    assert nxs.partition(G, 2).fragments == [{"alone"}]
+    G.remove_node("alone")
     G.clear_edges()
     for parity in 0, 1:
         nx.add_cycle(G, range(parity, 100, 2))
@@ -177,3 +188,8 @@ def test_thin_shapes_of_few_points(seed):
         datasets.make_circles(100, noise=0.03, factor=0.5, random_state=seed),
     ):
         assert ari(truth, clusters(X, 2)) > 0.9
+
+
+@pytest.mark.parametrize("rows", [1, 5])
+def test_equal_rows_are_one_cluster(rows):
+    assert clusters(np.ones((rows, 2)), None).tolist() == [0] * rows

@@ -52,14 +52,17 @@ class Entrant:
         if isinstance(task.objective, GeometricGroups):
             task = replace(task, objective=clusters).with_components(task.components)
         self.task, self.job = task, Job(request, graph, task, np.random.default_rng(contest.seed))
-        may_join = contest.is_free and not task.objective.evens_out
-        self.bridges = contest.cloud.bridges if may_join else None
+        may_join = request.method == "kway" and not task.objective.evens_out
+        self.bridges, self.fits = contest.cloud.bridges if may_join else None, contest.fits
 
     def cut(self, counts: list[int] | None) -> Division:
         found = self.job.run(counts)
         later = found.runners_up and partial(_on_own_task, found.runners_up, self.task)
         found = found._replace(runners_up=later, model=self.task.objective.description)
-        return found if self.bridges is None else join_nearest(self.task, found, self.bridges)
+        if self.bridges is None:
+            return found
+        joined = join_nearest(self.task, found, self.bridges)
+        return joined if self.fits(joined) else found
 
     def cut_like(self, chosen: Division, own: Division) -> Division:
         """As many clusters as `chosen` has, and for the same reason. `own` is its own choice."""
@@ -81,6 +84,8 @@ class Contest:
         self.copies, self.rng = np.bincount(cloud.which).astype(float), np.random.default_rng(seed)
         # Whether points may change groups without breaking a size limit or a tree.
         self.is_free = request.imbalance is None and request.method == "kway"
+        # A line has no thin shapes, and any chance gap cuts it through.
+        self.is_line = cloud.coordinates is not None and len(cloud.coordinates.blur) == 1
 
     def run(self, counts: list[int] | None) -> Division:
         """`counts` are as for `Job.run`."""
@@ -90,28 +95,43 @@ class Contest:
             found = self._winner(sharp, counts)
         else:
             found = sharp.cut(counts)
-        self._check_sizes(found.labels)
+        if not self.fits(found):
+            raise InputError(
+                f"found no {found.k} clusters within the size limit that keep the copies of "
+                "each point together",
+                "raise {imbalance=}, or drop the repeated rows",
+            )
         return found
+
+    def fits(self, found: Division) -> bool:
+        limits = self.request.limits(len(self.cloud.which), found.k)
+        return bool((np.bincount(found.labels, self.copies).max() <= limits).all())
 
     def _winner(self, sharp: Entrant, counts: list[int] | None) -> Division:
         broad = Entrant(self, self.cloud.broad, BroadClusters(len(self.copies)))
-        found, rival = run_each(
-            lambda entrant: entrant.cut(counts), [sharp, broad], threaded=sharp.task.level.is_large
-        )
         level = sharp.task.level
-        chosen = found if found.choice == BY_WIDE_GAP and are_solid(level, found.labels) else rival
-        found, rival = sharp.cut_like(chosen, found), broad.cut_like(chosen, rival)
-        if follows_gaps(level, found.labels, rival.labels, SHARP_GAP):
-            return found
-        if chosen.choice == BY_GAP:
+        thin, wide = self._with_same_k(sharp, broad, counts)
+        if not self.is_line and follows_gaps(level, thin.labels, wide.labels, SHARP_GAP):
+            return thin
+        if counts is None and (self.is_line or wide.choice == BY_GAP):
             whole = sharp.cut([len(sharp.task.components)])
-            if self._describes_better(whole, rival):
-                return whole._replace(choice=NO_CLUSTERS, runners_up=partial(as_they_are, [rival]))
-        best = self._as_ellipsoids(broad.task.level, rival)
-        best = best or (found if is_clearly_ahead(level, found.labels, rival.labels) else rival)
+            if self._describes_better(whole, wide):
+                return whole._replace(choice=NO_CLUSTERS, runners_up=partial(as_they_are, [wide]))
+        best = self._as_ellipsoids(broad.task.level, wide)
+        best = best or (thin if is_clearly_ahead(level, thin.labels, wide.labels) else wide)
         if counts is None and self.is_free:
             return best._replace(labels=connected(sharp.task, best.labels))
         return best
+
+    def _with_same_k(
+        self, sharp: Entrant, broad: Entrant, counts: list[int] | None
+    ) -> tuple[Division, Division]:
+        """Each graph's cut. The broad one chooses k, unless the sharp one is sure of its own."""
+        level = sharp.task.level
+        thin, wide = run_each(lambda x: x.cut(counts), [sharp, broad], threaded=level.is_large)
+        is_sure = thin.choice == BY_WIDE_GAP and are_solid(level, thin.labels) and not self.is_line
+        chosen = thin if is_sure else wide
+        return sharp.cut_like(chosen, thin), broad.cut_like(chosen, wide)
 
     def _describes_better(self, first: Division, second: Division) -> bool:
         points = self.cloud.coordinates
@@ -135,16 +155,6 @@ class Contest:
         ):
             return None
         return found._replace(labels=labels, model=BY_MIXTURE)
-
-    def _check_sizes(self, labels: Array) -> None:
-        sizes = np.bincount(labels, self.copies)
-        limits = self.request.limits(len(self.cloud.which), len(sizes))
-        if (sizes.max() > limits).any():
-            raise InputError(
-                f"found no {len(sizes)} clusters of at most {limits[0]:.0f} points that keep "
-                "the copies of each point together",
-                "raise {imbalance=}, or drop the repeated rows",
-            )
 
 
 def for_nodes(division: Division, which: Array) -> Division:

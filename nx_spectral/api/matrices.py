@@ -79,9 +79,7 @@ def normalized_laplacian(
     return L
 
 
-def as_networkx(
-    G: GraphLike, names: Sequence[Hashable] | None = None, kind: type[nx.Graph] = nx.Graph
-) -> nx.Graph:
+def as_networkx(G: GraphLike, names: Sequence[Hashable] | None = None) -> nx.Graph:
     """`G` itself, or the graph of a snapshot or of a matrix whose nodes may have `names`."""
     if isinstance(G, nx.Graph):
         return G
@@ -89,7 +87,7 @@ def as_networkx(
     names = names or graph.nodes
     upper = sparse.triu(adjacency(graph), format="coo")
     sources, targets = (map(names.__getitem__, ends.tolist()) for ends in upper.coords)
-    built = nx.empty_graph(names, kind)
+    built = nx.empty_graph(names)
     built.add_weighted_edges_from(zip(sources, targets, upper.data.tolist(), strict=True))
     return built
 

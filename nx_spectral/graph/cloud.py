@@ -1,6 +1,7 @@
 """What a graph of points remembers of them, beyond its edges."""
 
 import zlib
+from functools import reduce
 from typing import NamedTuple
 
 import networkx as nx
@@ -34,30 +35,28 @@ class Cloud(NamedTuple):
     bridges: Array | None = None  # the pairs that span the components, the nearest first
 
 
-class CloudGraph(nx.Graph):
-    """A NetworkX graph that keeps its `Cloud` out of its attributes, where files cannot hold it."""
+class Carrier(str):
+    """The name of a graph attribute, with a cloud attached.
 
-    _remembered: tuple[int, Cloud] | None = None
+    NetworkX takes graph attributes along whenever it copies or relabels a graph, but also writes
+    them to files, which hold no arrays. On a name, the cloud follows the first and not the second.
+    """
 
-    def remember(self, cloud: Cloud, edges: Csr) -> None:
-        self._remembered = _checksum(edges), cloud
+    cloud: Cloud
+    checksum: int
 
-    def recall(self, edges: Csr) -> Cloud | None:
-        """The cloud, unless the graph was edited since."""
-        if self._remembered and self._remembered[0] == _checksum(edges):
-            return self._remembered[1]
-        return None
-
-    def copy(self, as_view: bool = False) -> "CloudGraph":
-        twin = super().copy(as_view)
-        twin._remembered = self._remembered
-        return twin
+    @classmethod
+    def of(cls, name: str, cloud: Cloud, edges: Csr) -> "Carrier":
+        carrier = cls(name)
+        carrier.cloud, carrier.checksum = cloud, _checksum(edges)
+        return carrier
 
 
-def cloud_of(G: nx.Graph, edges: Csr) -> Cloud | None:
-    """That of `G`, whose `edges` these are; or what they alone tell of it."""
-    if isinstance(G, CloudGraph) and (cloud := G.recall(edges)):
-        return cloud
+def recall_cloud(G: nx.Graph, edges: Csr) -> Cloud | None:
+    """The one that `G` carries if its `edges` are unchanged, or else what they alone tell."""
+    for name in G.graph:
+        if isinstance(name, Carrier) and name.checksum == _checksum(edges):
+            return name.cloud
     if not isinstance(sharpness := G.graph.get(SHARPNESS), float) or sharpness <= 1:
         return None
     flatter = edges._replace(weights=edges.weights ** (1 / sharpness))
@@ -65,4 +64,4 @@ def cloud_of(G: nx.Graph, edges: Csr) -> Cloud | None:
 
 
 def _checksum(edges: Csr) -> int:
-    return zlib.crc32(edges.weights.data, zlib.crc32(edges.indices.data))
+    return reduce(lambda total, part: zlib.crc32(part.data, total), edges, 0)

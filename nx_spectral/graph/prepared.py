@@ -13,7 +13,7 @@ from scipy import sparse
 from ..errors import EmptyGraphError, InputError, InputTypeError
 from ..runtime.arrays import Array
 from ..runtime.progress import announce
-from .cloud import Cloud, cloud_of
+from .cloud import Cloud, recall_cloud
 from .csr import Csr
 from .from_matrix import ROUNDING, asymmetry, read_matrix
 from .from_networkx import is_directed, read_networkx, stable_order
@@ -105,7 +105,8 @@ def convert(G: GraphLike, weight: Weight) -> PreparedGraph:
         nodes, arcs = read_networkx(G, weight)
         edges, loops = undirected(arcs, nodes, is_directed(G))
         said = G.graph[GEOMETRIC] if isinstance(G.graph.get(GEOMETRIC), bool) else None
-        order, cloud = stable_order(G, nodes), cloud_of(G, edges) if said else None
+        order = stable_order(G, nodes)
+        cloud = recall_cloud(G, edges) if said and not loops.any() else None
         graph = PreparedGraph(tuple(nodes), edges, loops, weight, order, said, cloud)
     else:
         arcs = read_matrix(G, weight)

@@ -27,7 +27,7 @@ RECALL, RECALL_SAMPLE = 0.95, 200
 MOST_PROBES = 24
 # The points search in so many batches, each of which reads the cells anew.
 BATCHES = 16
-# Coordinates are cut off at this multiple of the usual size, so that float32 holds their squares.
+# Values are cut off at this multiple of the usual size, so that float32 holds their squares.
 FARTHEST = 1e15
 
 
@@ -71,6 +71,9 @@ class Cells:
         count = max(n // CELL_POINTS, 1)
         sample = points[np.random.default_rng(seed).permutation(n)[: count * TRAINING_POINTS]]
         self.unit = float(np.median(np.abs(sample).max(axis=1))) or 1.0
+        # Other metrics need not grow with the coordinates.
+        some = pairwise_distances(sample[:TRAINING_POINTS], metric=metric)
+        self.usual = self.unit if metric == "euclidean" else float(np.nanmedian(some)) or 1.0
         means = faiss.Kmeans(dim, count, niter=TRAINING_STEPS, min_points_per_centroid=1)
         with _one_thread():
             means.train(self._single(sample.copy()))
@@ -102,13 +105,14 @@ class Cells:
                     distances, others = self._within(queries[rows], cell, min(count, len(cell)))
                     nearest.add_result_subset(rows, distances, cell[others])
             nearest.finalize()
-        return nearest.D.astype(float) * self.unit, nearest.I
+        return nearest.D.astype(float) * self.usual, nearest.I
 
     def _within(self, queries: Array, cell: Array, count: int) -> tuple[Array, Array]:
-        """Distances in units, and places in the `cell`."""
+        """Distances over the usual one, and places in the `cell`."""
         asking, known = self.points[queries], self.points[cell]
         if self.metric != "euclidean":
-            distances = pairwise_distances(asking, known, self.metric) / self.unit
+            distances = pairwise_distances(asking, known, self.metric) / self.usual
+            np.fmin(distances, FARTHEST, out=distances)  # faiss drops infinities and NaN
             others = np.argpartition(distances, count - 1)[:, :count]
             return np.take_along_axis(distances, others, 1).astype(np.float32), others
         # Measured from inside the cell, near distances are not lost beside long ones.

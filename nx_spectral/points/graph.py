@@ -8,7 +8,7 @@ from scipy import sparse
 
 from ..api.matrices import as_networkx
 from ..errors import InputError
-from ..graph.cloud import SHARPNESS, CloudGraph
+from ..graph.cloud import SHARPNESS, Carrier
 from ..graph.prepared import GEOMETRIC, convert
 from ..options import Seed, integer_seed
 from .cloud import cloud_of
@@ -81,13 +81,12 @@ def graph_from_points(
         raise InputError(f"the index names two rows {repeated!r}; use reset_index(drop=True)")
     similarity = Similarity(table, recipe, n_clusters, integer_seed(seed))
     rows = convert(similarity.for_all_rows(), "weight")
-    G = as_networkx(rows, nodes, CloudGraph)
-    G.remember(cloud_of(similarity), rows.edges)
+    G = as_networkx(rows, nodes)
     if table.shape[1] <= 3 and metric != "precomputed":
         coordinates = (table.toarray() if sparse.issparse(table) else table).tolist()
         for data, point in zip(G._node.values(), coordinates, strict=True):
             data["pos"] = tuple(point) if len(point) > 1 else (point[0], 0.0)
-    G.graph[GEOMETRIC] = True
+    G.graph[Carrier.of(GEOMETRIC, cloud_of(similarity), rows.edges)] = True
     if recipe.is_default():
         G.graph[SHARPNESS] = float(sharpness)
     if similarity.width is not None:

@@ -29,6 +29,8 @@ MOST_POINTS_FOR_ALL_PAIRS = 5000
 MOST_MEAN_NEIGHBOURS = 200
 EUCLIDEAN = ("euclidean", "l2", "minkowski", "geodesic", "seuclidean", "mahalanobis")
 BY_ANGLE = ("cosine", "correlation")
+# Where a row of zeros is put. In the centre of the sphere, it would be everyone's neighbour.
+OFF_THE_SPHERE = 3
 
 
 class Space:
@@ -135,12 +137,15 @@ class Space:
         if own and self.uses_cells:
             return self._approximate(count)
         distances, others = self._exact.kneighbors(queries, count)
-        for point in np.flatnonzero(np.isnan(distances[:, 0]))[:1]:
+        self._check_measured(np.isnan(distances[:, 0]), self.rows if own else range(len(others)))
+        return distances, others
+
+    def _check_measured(self, has_no_distance: Array, rows: Array | range) -> None:
+        if has_no_distance.any():
             raise InputError(
-                f"row {self.rows[point] if own else point} has no distance to any other "
+                f"row {rows[has_no_distance.argmax()]} has no distance to any other "
                 f"under metric={self.metric!r}"
             )
-        return distances, others
 
     def _approximate(self, count: int) -> tuple[Array, Array]:
         from .cells import approximate_neighbours
@@ -149,7 +154,9 @@ class Space:
             metric = self._exact.metric  # which is checked there
             return approximate_neighbours(self.points, count, metric, self.seed)
         points = self.directions
-        points[~points.any(axis=1), 0] = 3  # in the centre, it would be everyone's neighbour
+        is_null = np.count_nonzero(points, axis=1) == 0
+        self._check_measured(is_null & (self.metric == "correlation"), self.rows)
+        points[is_null, 0] = OFF_THE_SPHERE
         chords, others = approximate_neighbours(points, count, "euclidean", self.seed)
         return chords**2 / 2, others
 

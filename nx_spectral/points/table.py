@@ -14,7 +14,8 @@ from ..runtime.arrays import Array
 
 # A dense array or a CSR array of floats, with a point in each row.
 Points = Any
-MOST_MAGNITUDE = 1e140
+# The squares of larger values, and of smaller than their inverses, overflow each precision.
+MOST_MAGNITUDE, MOST_SINGLE = 1e140, 1e12
 # Single precision is kept, and anything else becomes double.
 FLOATS = [np.float64, np.float32]
 
@@ -40,6 +41,8 @@ def read_points(X: Any, dtype: Any = float) -> Points:
         raise InputError(
             f"the values reach {largest:g}, whose square a float cannot hold; rescale them"
         )
+    if not 1 / MOST_SINGLE < largest < MOST_SINGLE:
+        return points.astype(float, copy=False)
     return points
 
 

@@ -19,8 +19,8 @@ def join_nearest(task: Task, division: Division, bridges: Array) -> Division:
     k = len(np.unique(labels[~division.fragments]))
     strays = division.fragments & task.objective.scraps(task.census, k)[components]
     # What moves as a whole: each group that came from a cut, or else each component.
-    is_whole = strays | (not leaving_weight(task.level.W, labels).any())
-    units = renumber(np.where(is_whole, labels.max() + 1 + components, labels))
+    was_cut = leaving_weight(task.level.W, labels).any()
+    units = renumber(np.where(strays, division.k + components, labels)) if was_cut else components
     is_settled = inherit(~strays, units).astype(bool)
     sets, surplus = DisjointSet(range(len(is_settled))), is_settled.sum() - k
     for first, second in units[bridges].tolist():

@@ -69,6 +69,7 @@ def fit_mixture(
     coordinates: Coordinates, copies: Array, labels: Array, rng: np.random.Generator
 ) -> Fit:
     """Starting from the clusters `labels`."""
+    copies = copies / copies.min()  # a table that is repeated whole is no more evidence
     chosen, weights = _sample(copies, labels, rng)
     points, dim, k = coordinates.points[chosen], len(coordinates.blur), int(labels.max()) + 1
     beliefs, pulls = np.eye(k)[:, labels[chosen]], np.ones(1)

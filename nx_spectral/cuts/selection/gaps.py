@@ -43,7 +43,7 @@ def ratio_of_groups(level: Level, labels: Array) -> float:
     It is the growth of the cut as the groups are halved, scaled so that the two thresholds meet.
     """
     k = int(labels.max()) + 1
-    cost = modularity_cost(float(level.mass.sum()), k)
+    cost = modularity_cost(float(level.mass.sum()) or 1.0, k)
     halves = merge_down(sever(level, labels), cost, 2 * k, adjacent_only=True)
     # Edges, not weights: tiles end wherever the weights happen to be light.
     rows = level.W.rows()
