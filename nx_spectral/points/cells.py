@@ -79,9 +79,12 @@ class Cells:
             means.train(self._single(sample.copy()))
         batches = np.array_split(points, min(BATCHES, n))
         probes = min(MOST_PROBES, count)
-        self.probes = np.vstack(
-            run_each(lambda x: _knn(self._single(x.copy()), means.centroids, probes)[1], batches)
-        )
+
+        @_one_thread()
+        def nearest_cells(batch: Array) -> Array:
+            return faiss.knn(self._single(batch.copy()), means.centroids, probes)[1]
+
+        self.probes = np.vstack(run_each(nearest_cells, batches))
         self.members = members(self.probes[:, 0], count)
 
     def probes_needed(self, sample: Array, count: int) -> int:
@@ -102,30 +105,26 @@ class Cells:
             for places, cell in zip(asking, self.members, strict=True):
                 if len(places) and len(cell):
                     rows = places // probes.shape[1]
-                    distances, others = self._within(queries[rows], cell, min(count, len(cell)))
-                    nearest.add_result_subset(rows, distances, cell[others])
+                    nearest.add_result_subset(rows, self._between(queries[rows], cell), cell)
             nearest.finalize()
-        return nearest.D.astype(float) * self.usual, nearest.I
+        distances = np.sqrt(nearest.D.clip(0)) if self.metric == "euclidean" else nearest.D
+        return distances.astype(float) * self.usual, nearest.I
 
-    def _within(self, queries: Array, cell: Array, count: int) -> tuple[Array, Array]:
-        """Distances over the usual one, and places in the `cell`."""
+    def _between(self, queries: Array, cell: Array) -> Array:
+        """Distances over the usual one. Euclidean ones are squared."""
         asking, known = self.points[queries], self.points[cell]
         if self.metric != "euclidean":
             distances = pairwise_distances(asking, known, self.metric) / self.usual
-            np.fmin(distances, FARTHEST, out=distances)  # faiss drops infinities and NaN
-            others = np.argpartition(distances, count - 1)[:, :count]
-            return np.take_along_axis(distances, others, 1).astype(np.float32), others
+            return np.fmin(distances, FARTHEST).astype(np.float32)  # faiss drops NaN and infinity
         # Measured from inside the cell, near distances are not lost beside long ones.
         asking -= known[0]
-        squares, others = _knn(self._single(asking), self._single(known - known[0]), count)
-        return np.sqrt(squares), others
+        asking, known = self._single(asking), self._single(known - known[0])
+        squares = asking @ (-2 * known).T
+        squares += np.vecdot(known, known)
+        squares += np.vecdot(asking, asking)[:, None]
+        return squares
 
     def _single(self, points: Array) -> Array:
         """In units, and in single precision. `points` are used up."""
         points /= self.unit
         return points.clip(-FARTHEST, FARTHEST, out=points).astype(np.float32, copy=False)
-
-
-@_one_thread()
-def _knn(queries: Array, points: Any, count: int) -> tuple[Array, Array]:
-    return faiss.knn(queries, points, count)
