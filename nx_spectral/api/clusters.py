@@ -14,7 +14,7 @@ from scipy import sparse
 from ..cuts.drivers.choose import BY_GAP, BY_WIDE_GAP
 from ..cuts.drivers.division import Division, RunnersUp
 from ..cuts.drivers.joining import join_nearest
-from ..cuts.drivers.runners_up import as_they_are
+from ..cuts.drivers.runners_up import as_on, as_they_are
 from ..cuts.initial.start import MANY_GROUPS
 from ..cuts.objectives.geometric import GeometricGroups
 from ..cuts.objectives.point_clusters import LEAST_CLUSTER, BroadClusters, PointClusters
@@ -58,7 +58,8 @@ class Entrant:
     def cut(self, counts: list[int] | None) -> Division:
         found = self.job.run(counts)
         later = found.runners_up and partial(_on_own_task, found.runners_up, self.task)
-        found = found._replace(runners_up=later, model=self.task.objective.description)
+        model = self.task.objective.description
+        found = found._replace(runners_up=later, model=model, judge=as_on(self.task, found))
         if self.bridges is None:
             return found
         joined = join_nearest(self.task, found, self.bridges)
@@ -67,7 +68,9 @@ class Entrant:
     def cut_like(self, chosen: Division, own: Division) -> Division:
         """As many clusters as `chosen` has, and for the same reason. `own` is its own choice."""
         found = own if own.k == chosen.k else self.cut([chosen.k])
-        return found._replace(choice=chosen.choice, runners_up=chosen.runners_up)
+        return found._replace(
+            choice=chosen.choice, runners_up=chosen.runners_up, judge=chosen.judge
+        )
 
     def falls_apart(self, counts: list[int] | None) -> bool:
         """Whether there are components enough for all the clusters, so that none need be cut."""

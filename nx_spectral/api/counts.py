@@ -1,6 +1,7 @@
 """The three ways to ask for k: one value, a list of them, or none."""
 
 from dataclasses import replace
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -8,9 +9,8 @@ from ..cuts.drivers.choose import choose_groups, divide_as_chosen, divide_like, 
 from ..cuts.drivers.divide import Divider
 from ..cuts.drivers.division import Division
 from ..cuts.drivers.modularity import divide_by_modularity
-from ..cuts.drivers.runners_up import first_of
-from ..cuts.refinement.moves import Groups
-from ..cuts.selection.compression import Compression
+from ..cuts.drivers.runners_up import as_on, first_of
+from ..cuts.selection.merit import Judge, Merit, as_judged, by_gap, by_modularity, by_saving
 from ..cuts.task import Task
 from ..graph.prepared import PreparedGraph
 from .request import Request
@@ -44,26 +44,48 @@ class Job:
         return self.divider.limited(self.request.limits(self.task.level.size.sum(), k)).divide(k)
 
     def _ranked(self, counts: list[int]) -> list[Division]:
-        task, divisions = self.task, map(self._divide, counts)
+        by_spectrum = self.task.geometric and self.request.objective != SELF_COUNTING
+        if by_spectrum and (ratios := rank_counts(self.divider, counts)):
+            return [self._divide(k)._replace(judge=partial(by_gap, ratios)) for k in ratios]
+        judged = [(self.merit(found), found) for found in map(self._divide, counts)]
+        judged.sort(key=lambda pair: pair[0], reverse=True)
+        return [found._replace(judge=partial(as_judged, merit)) for merit, found in judged]
+
+    def merit(self, found: Division) -> Merit:
+        """What compares divisions whose k may differ."""
+        task, judge = self._judged_by
+        return judge(task, found.labels)
+
+    @cached_property
+    def _judged_by(self) -> tuple[Task, Judge]:
+        if self._counts_by_modularity:
+            return self._chooser[1], partial(by_modularity, self.request.resolution or 1.0)
+        return self._chooser[1], by_saving
+
+    @property
+    def _counts_by_modularity(self) -> bool:
+        return self.request.objective == SELF_COUNTING or self.request.resolution is not None
+
+    @cached_property
+    def _chooser(self) -> tuple[Request, Task]:
+        """The plain request that would choose k for this one, and its task."""
+        chooser = replace(self.default, resolution=self.request.resolution)
         if self.request.objective == SELF_COUNTING:
-            return sorted(divisions, key=lambda found: task.score(task.level, found.labels))
-        if task.geometric and (ranked := rank_counts(self.divider, counts)):
-            return list(map(self._divide, ranked))
-        level = self._default_task().level
-        saving = Compression(level)
-        return sorted(divisions, key=lambda found: -saving(Groups.on(level, found.labels)))
+            chooser = replace(chooser, objective=SELF_COUNTING)
+        elif not self._is(chooser):
+            return chooser, chooser.task(self.graph, self.task.geometric)
+        return chooser, self.task
 
     def _with_k_free(self) -> Division:
-        if self.request.objective == SELF_COUNTING:
-            task, chooser = self.task, replace(self.default, objective=SELF_COUNTING)
-            chosen = divide_by_modularity(task, self.rng)
+        chooser, task = self._chooser
+        if self._counts_by_modularity:
+            chosen = divide_by_modularity(task, self.request.resolution or 1.0, self.rng)
         else:
-            task, chooser = self._default_task(), self.default
             chosen = choose_groups(Divider(task, self.rng))
         if self._is(chooser):
             return chosen
         others = chosen.runners_up(task) if chosen.runners_up else []
-        return first_of(list(map(self._like, [chosen, *others])))
+        return first_of([self._like(x)._replace(judge=as_on(task, x)) for x in (chosen, *others)])
 
     def _like(self, chosen: Division) -> Division:
         if self.request.imbalance is None:
@@ -71,11 +93,6 @@ class Job:
         # A size limit may need components to share groups, so only k carries over.
         k = len(np.unique(chosen.labels[~chosen.fragments]))
         return self._divide(k)._replace(choice=chosen.choice)
-
-    def _default_task(self) -> Task:
-        if self._is(self.default):
-            return self.task
-        return self.default.task(self.graph, self.task.geometric)
 
     def _is(self, other: Request) -> bool:
         """Whether the request is `other`, but for the rounding, which only proposes candidates."""

@@ -41,6 +41,7 @@ class Request:
     imbalance: float | None = None
     effort: str = "normal"
     rounding: str | Rounding | None = None
+    resolution: float | None = None
 
     def __post_init__(self) -> None:
         check_choice("objective", self.objective, OBJECTIVES)
@@ -50,6 +51,8 @@ class Request:
             raise InputTypeError(f"refine must be True or False, not {self.refine!r}")
         if self.imbalance is not None:
             check_amount("imbalance", self.imbalance, allow_zero=True)
+        if self.resolution is not None:
+            check_amount("resolution", self.resolution)
 
     def task(self, graph: PreparedGraph, geometric: bool | None = None) -> Task:
         """The job on the nodes in their canonical order, without its size limit.

@@ -1,6 +1,7 @@
 """Groups with k free: no group spans two components, and each is in one piece."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from ..initial.start import MANY_GROUPS
 from ..objectives import BlockModel
 from ..refinement.connection import connected
 from ..selection import gaps
+from ..selection.merit import Judge, by_gap, by_saving
 from ..task import Task
 from .candidates import Candidates
 from .communities import NO_GROUPS, Choice, choose_communities
@@ -29,9 +31,12 @@ def choose_groups(divider: Divider) -> Division:
     """Communities. The runners-up differ from them in the heaviest part of the graph."""
     task, reasons, rivals = divider.task, [], []
     labels = task.components.labels.copy()
+    judge: Judge = by_saving
     for components in reversed(_parts(task)):
         if task.geometric:
-            (best, *others), reason = _by_gaps(divider, components)
+            ((best, *others), reason), ratios = _by_gaps(divider, components)
+            whole = int(np.count_nonzero(~components))
+            judge = partial(by_gap, {k + whole: ratio for k, ratio in ratios.items()})
         else:
             (best, *others), reason = choose_communities(divider.candidates(components))
         nodes = divider.nodes(components)
@@ -43,7 +48,7 @@ def choose_groups(divider: Divider) -> Division:
         (x for x in reversed(reasons) if x != NO_GROUPS), NO_GROUPS if reasons else BY_COMPONENTS
     )
     labels = renumber(labels)
-    return with_runners_up(Division(labels, task.in_scraps(labels), reason), rivals)
+    return with_runners_up(Division(labels, task.in_scraps(labels), reason), judge, rivals)
 
 
 def divide_as_chosen(divider: Divider, k: int) -> Division | None:
@@ -103,8 +108,8 @@ def _parts(task: Task) -> list[Array]:
     return [census.ranks == rank for rank in ranks]
 
 
-def _by_gaps(divider: Divider, components: Array) -> Choice:
-    """Candidates from the spectrum and from the path, ranked by the gap that follows them."""
+def _by_gaps(divider: Divider, components: Array) -> tuple[Choice, dict[int, float]]:
+    """Candidates from the spectrum and the path, ranked by the gap after them; and the gaps."""
     core = divider.core(components)
     pieces = len(core.components)
     counts = list(range(max(2, pieces), min(pieces + 2 * gaps.WINDOW, core.level.n // 2)))
@@ -120,9 +125,8 @@ def _by_gaps(divider: Divider, components: Array) -> Choice:
     for labels in renumber(small), candidates.paths()[0].atoms.labels:
         if (ratio := gaps.ratio_of_groups(level, labels)) > widest:
             widest, ranked = ratio, [labels, *ranked]
-    return Choice(
-        ranked or [core.components.labels], BY_WIDE_GAP if widest > gaps.WIDE_GAP else BY_GAP
-    )
+    reason = BY_WIDE_GAP if widest > gaps.WIDE_GAP else BY_GAP
+    return Choice(ranked or [core.components.labels], reason), ratios
 
 
 def _ratios(divider: Divider, components: Array, counts: list[int]) -> dict[int, float]:

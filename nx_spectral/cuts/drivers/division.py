@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...runtime.arrays import Array
+from ..selection.merit import Judge
 from ..task import Task
 
 # Where k is chosen: the best division and its runners-up.
@@ -21,6 +22,7 @@ class Division(NamedTuple):
     # Few callers look at them, so they are finished only when asked for.
     runners_up: RunnersUp | None = None
     model: str | None = None  # what was optimised, if not the task's objective
+    judge: Judge | None = None  # gives the score that ranked it, where k was chosen
 
     @property
     def k(self) -> int:

@@ -1,5 +1,7 @@
 """Modularity with the number of groups left free, in the manner of the Leiden algorithm."""
 
+from functools import partial
+
 import numpy as np
 
 from ...graph.components import find_components
@@ -9,31 +11,41 @@ from ...multilevel.level import Level
 from ...runtime.arrays import Array
 from ...runtime.progress import announce
 from ...runtime.threads import run_each
-from ..cost import Cost, score, value
+from ..cost import score, value
 from ..effort import Effort
 from ..initial.ladder import GAIN_DOWN, Ladder
+from ..objectives.modularity import Modularity, modularity_cost
+from ..refinement.connection import connected
 from ..refinement.vcycle import Refiner
+from ..selection.merit import by_modularity
 from ..task import Task
 from .division import Division
 from .runners_up import with_runners_up
 
 
-def divide_by_modularity(task: Task, rng: np.random.Generator) -> Division:
-    labels = maximise_modularity(task.level, task.cost(task.level), task.effort, rng)
-    return with_runners_up(Division(labels, task.in_scraps(labels), "left free"))
+def divide_by_modularity(task: Task, resolution: float, rng: np.random.Generator) -> Division:
+    """The task's objective weighs the edges, and has the last step."""
+    labels = maximise_modularity(task.level, resolution, task.effort, rng)
+    if (finished := task.finish(labels)) is not labels:
+        labels = connected(task, renumber(finished))
+    choice = "left free" if resolution == 1 else f"left free at resolution {resolution:g}"
+    model = None if task.objective.follows_resolutions else Modularity.description
+    division = Division(labels, task.in_scraps(labels), choice, model=model)
+    return with_runners_up(division, partial(by_modularity, resolution))
 
 
 def maximise_modularity(
-    level: Level, cost: Cost, effort: Effort | None, rng: np.random.Generator
+    level: Level, resolution: float, effort: Effort | None, rng: np.random.Generator
 ) -> Array:
     """Labels of connected groups. Each search is Louvain's, and then Leiden's rounds."""
     announce("Searching for groups")
+    cost = modularity_cost(float(level.mass.sum()) or 1.0, resolution)
     rounds, restarts = (effort.rounds, 2 * effort.restarts) if effort else (0, 1)
     if restarts <= 2 and len(level.W.indices) > SPAN_ENTRIES:
         rounds = 0  # they gain under 1% in three times the time, which a large graph would feel
 
     def search(own_rng: np.random.Generator) -> tuple[float, Array]:
-        groups = Ladder((level,)).climb(1.0, own_rng).draft(1.0).refined()
+        groups = Ladder((level,)).climb(resolution, own_rng).draft(resolution).refined()
         labels, loss = renumber(groups.labels), value(cost, groups.totals())
         for _ in range(rounds):
             labels = _round(Refiner(cost, None, 0, own_rng), level, labels)

@@ -37,7 +37,7 @@ class BlockModel(Modularity):
 
     def merging_cost(self, totals: Array) -> Cost:
         total = float(totals[1].sum())
-        return Cost(LIKELIHOOD, total, _densities(totals)[-1] / total if total else 0.0)
+        return Cost(LIKELIHOOD, total, densities(totals)[-1] / total if total else 0.0)
 
     def score(self, totals: Array) -> float:
         return -likelihood(totals)
@@ -54,8 +54,8 @@ class BlockModel(Modularity):
         """Put each node in its likeliest group."""
         if not likelihood(totals):
             return labels
-        densities = _densities(totals)
-        inside, between = np.maximum(densities[:-1], densities[-1]), densities[-1]
+        omega = densities(totals)
+        inside, between = np.maximum(omega[:-1], omega[-1]), omega[-1]
         attraction, crowding = np.log(inside / between), (inside - between) / totals[1].sum()
         trust = EDGE_TRUST / edges.dispersion()
         return likeliest_groups(edges, labels, trust * attraction, trust * crowding)
@@ -82,7 +82,7 @@ def resolution(totals: Array) -> float:
     if not likelihood(totals):
         return 1.0
     seen, expected = _shares(totals)
-    inside, between = seen[:-1].sum() / expected[:-1].sum(), _densities(totals)[-1]
+    inside, between = seen[:-1].sum() / expected[:-1].sum(), densities(totals)[-1]
     return (inside - between) / math.log(inside / between) if inside > 1.01 * between else 1.0
 
 
@@ -95,7 +95,7 @@ def _shares(totals: Array) -> tuple[Array, Array]:
     return seen, expected / expected.sum()
 
 
-def _densities(totals: Array) -> Array:
+def densities(totals: Array) -> Array:
     """Each ω, kept off zero."""
     seen, expected = _shares(totals)
     return np.maximum(seen / expected, 1e-9)
