@@ -68,9 +68,6 @@ def test_every_form_of_groups():
     [
         ([{0, 1}, {2, 9}], "node 9 .* not in the graph"),
         ([{0, 1}, {1, 2}], "node 1 .* twice"),
-        ([{0}, {2}], "node 1 is in no group"),
-        ({0: "a", 1: "b"}, "node 2 is in no group"),
-        (np.array([0, np.nan, 1]), "node 1 is in no group"),
         ([0, 1], "2 labels for 3 nodes"),
         ("club", "no node has the attribute 'club'"),
         (3, "not int"),

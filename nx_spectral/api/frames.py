@@ -8,13 +8,18 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..graph.groups import is_blank
+from ..graph.groups import among, attribute_values, node_records, read_groups
 from ..graph.prepared import PreparedGraph
 from ..runtime.arrays import Array
+from .printout import Printable, Printout
+from .store import users_attributes
+
+# A wider table of labels ends with a count of those that it leaves out.
+MOST_LABELS = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class Comparison(Printable):
     """How far groups agree with other labels.
 
     Attributes
@@ -24,7 +29,7 @@ class Comparison:
     ami, ari : float
         Adjusted mutual information and adjusted Rand index: 1 for agreement, 0 by chance.
     skipped : int
-        The nodes whose label is blank, and those in fragments.
+        The nodes whose label is blank, those in fragments, and those that only one side has.
     """
 
     table: pd.DataFrame
@@ -32,8 +37,29 @@ class Comparison:
     ari: float
     skipped: int
 
-    def __str__(self) -> str:
-        return f"{self.table}\nAMI {self.ami:.3f}, ARI {self.ari:.3f}; {self.skipped} skipped"
+    def _printout(self) -> Printout:
+        commonest = np.argsort(-self.table.sum().to_numpy(), kind="stable")
+        shown = self.table.iloc[:, np.sort(commonest[:MOST_LABELS])]
+        corner = "" if "group" in list(shown) else "group"
+        columns = {corner: shown.index} | dict(zip(shown, shown.to_numpy().T, strict=True))
+        rarer = len(commonest) - MOST_LABELS
+        return Printout(
+            f"AMI {self.ami:.3f}, ARI {self.ari:.3f}; {self.skipped} skipped",
+            columns,
+            [f"... and {rarer} rarer labels"] if rarer > 0 else [],
+        )
+
+
+def users_columns(
+    G: object, nodes: Sequence[Hashable], attributes: Sequence[Hashable], everything: bool
+) -> dict[Any, Array]:
+    """The attributes that are named, and with `everything` the user's others after them."""
+    columns = [(name, attribute_values(G, nodes, name)) for name in attributes]
+    if everything:
+        records = node_records(G, nodes)
+        others = (name for name in users_attributes(G, nodes) if name not in attributes)
+        columns += [(name, [record.get(name) for record in records]) for name in others]
+    return {name: np.fromiter(values, object, len(nodes)) for name, values in columns}
 
 
 def node_table(nodes: Sequence[Hashable], columns: dict[str, Any]) -> pd.DataFrame:
@@ -70,19 +96,24 @@ def bridges(
     return node_table([graph.nodes[place] for place in places.tolist()], columns)
 
 
-def compare(groups: Array, labels: list[Hashable], is_fragment: Array) -> Comparison:
+def compare(
+    G: object, nodes: Sequence[Hashable], groups: Array, is_fragment: Array, other: Any
+) -> Comparison:
     from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
-    known = ~is_fragment & [
-        not (is_blank(label) or (isinstance(label, str) and not label.strip())) for label in labels
-    ]
+    other, strangers = among(nodes, other)
+    codes, names = read_groups(G, nodes, other)
+    known = ~is_fragment & (codes >= 0)
     if not known.any():
         raise InputError(
             "every node's label is blank, fragments aside, so there is nothing to compare"
         )
-    codes, names = pd.factorize(pd.Series(labels, dtype=object)[known])
-    groups = groups[known]
+    groups, codes = groups[known], codes[known]
     table = pd.crosstab(groups, codes, rownames=["group"])
-    table.columns = pd.Index(names, tupleize_cols=False)
+    table.columns = pd.Index([names[code] for code in table.columns], object, tupleize_cols=False)
+    if all(type(name) is int for name in names):  # another partition's groups, in their order
+        table = table.sort_index(axis="columns")
     scores = adjusted_mutual_info_score(codes, groups), adjusted_rand_score(codes, groups)
-    return Comparison(table, float(scores[0]), float(scores[1]), len(labels) - len(codes))
+    return Comparison(
+        table, float(scores[0]), float(scores[1]), len(nodes) + strangers - len(codes)
+    )

@@ -1,20 +1,21 @@
-"""A partition in words: what to call each group, and the table that `print` shows."""
+"""A partition in words: what to call each group, and what `print` says of them."""
 
-import html
-from collections.abc import Hashable, Sequence
-from typing import Any
+from collections.abc import Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 import numpy as np
 
 from ..cuts.cost import leaving_weight
+from ..cuts.drivers.communities import NO_GROUPS
 from ..graph.prepared import PreparedGraph
 from ..runtime.arrays import Array
+from .printout import Printout, counted
+
+if TYPE_CHECKING:
+    from .result import Partition
 
 NAMED_MEMBERS = 3
-# A longer table ends with a count of the groups that it leaves out.
-MOST_ROWS = 30
-LONGEST_NAME = 60
 
 
 def node_names(G: object, nodes: Sequence[Hashable]) -> Sequence[Hashable]:
@@ -37,8 +38,35 @@ def strongest_members(graph: PreparedGraph, labels: Array) -> list[list[int]]:
     return [group[:NAMED_MEMBERS].tolist() for group in groups]
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+def default_names(G: object, graph: PreparedGraph, labels: Array, is_fragment: Array) -> list[str]:
+    """Each group's strongest members. Fragments count only in a group that has nothing else."""
+    names = node_names(G, graph.nodes)
+    has_more = np.bincount(labels, ~is_fragment) > 0
+    labels = np.where(is_fragment & has_more[labels], -1, labels)
+    return [
+        ", ".join(str(names[node]) for node in nodes) for nodes in strongest_members(graph, labels)
+    ]
+
+
+def partition_printout(
+    found: "Partition", table: Mapping[str, Any], is_fragment: Array, choice: str
+) -> Printout:
+    """The rows of `table` for the groups that are more than fragments, and notes on the rest."""
+    title = (
+        f"{counted(found.k, 'group')} of {len(found.nodes)} nodes: modularity "
+        f"{found.scores.modularity:.3f}, normalized cut {found.scores.normalized_cut:.3g}"
+    )
+    shown, notes = np.flatnonzero(np.bincount(found.array, ~is_fragment)).tolist(), []
+    if found.fragments:
+        homes = np.intersect1d(found.array[is_fragment], np.array(shown, int))
+        notes.append(fragment_note(list(map(len, found.fragments)), homes))
+    notes.append(found.method)
+    if choice == NO_GROUPS:
+        notes.append("Pass k to cut the graph anyway")
+    if found.alternatives:
+        notes.append(f"Runners-up: k = {', '.join(str(other.k) for other in found.alternatives)}")
+    columns = {name: [column[row] for row in shown] for name, column in table.items()}
+    return Printout(title, columns, notes)
 
 
 def fragment_note(sizes: list[int], homes: Array) -> str:
@@ -53,34 +81,5 @@ def fragment_note(sizes: list[int], homes: Array) -> str:
     return f"Left over, and put in {where} without a tie to the rest: {' and '.join(parts)}"
 
 
-def _cells(columns: dict[str, Any]) -> list[list[str]]:
-    """A header and the first rows."""
-
-    def show(value: object) -> str:
-        text = str(value)
-        if isinstance(value, float):
-            text = f"{value:.0f}" if 999 < value < 1e9 else f"{value:.3g}"
-        # A name must not break the row, or send commands to a terminal.
-        text = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-        return text if len(text) <= LONGEST_NAME else text[: LONGEST_NAME - 3] + "..."
-
-    rows = zip(*(column[:MOST_ROWS] for column in columns.values()), strict=True)
-    return [list(columns), *(list(map(show, row)) for row in rows)]
-
-
 def as_text(title: str, columns: dict[str, Any], notes: list[str]) -> str:
-    """Numbers to the right; the last column, which holds names, to the left."""
-    cells = _cells(columns)
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    lines = ["  ".join([*map(str.rjust, row[:-1], widths), row[-1]]) for row in cells]
-    return "\n".join([title, *lines, *notes])
-
-
-def as_html(title: str, columns: dict[str, Any], notes: list[str]) -> str:
-    header, *rows = (list(map(html.escape, row)) for row in _cells(columns))
-    body = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows)
-    # The classes keep MathJax from reading a name with dollar signs as a formula.
-    return (
-        f'<table class="tex2jax_ignore mathjax_ignore"><caption>{html.escape(title)}</caption>'
-        f"<thead><tr><th>{'</th><th>'.join(header)}</th></tr></thead><tbody>{body}</tbody></table>"
-    ) + "".join(f"<p>{html.escape(note)}</p>" for note in notes)
+    return Printout(title, columns, notes).as_text()

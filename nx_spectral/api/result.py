@@ -1,29 +1,29 @@
 """What `partition` and `bisect` return."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
+import networkx as nx
 import numpy as np
 
-from ..cuts.drivers.communities import NO_GROUPS
 from ..cuts.drivers.divide import Divider
 from ..cuts.drivers.division import Division
 from ..cuts.drivers.recursive import part_task
 from ..cuts.objectives import OBJECTIVES
 from ..eigen.bound import eigenvalue_bound
 from ..eigen.pairs import fix_signs, node_mass
-from ..errors import InputError
 from ..graph.components import find_components, members
-from ..graph.groups import labels_of
 from ..graph.prepared import PreparedGraph
 from ..multilevel.coarsen import inherit
 from ..options import Seed, check_count, generator
 from ..runtime.arrays import Array
 from ..runtime.threads import own_threads
 from . import report
+from .naming import StoredGroups, check_group, check_names
+from .printout import Printable, Printout
+from .quotient import quotient_graph
 from .request import Request
 from .scores import CutScores, node_columns, number_by_size, score_labels, store_groups
 from .store import will_store
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from .frames import Comparison
 
 
-class Partition:
+class Partition(Printable):
     """A graph's nodes in k groups, numbered from the largest down.
 
     Attributes
@@ -69,6 +69,8 @@ class Partition:
         self.array = self._labels.astype(np.int64)
         self.method = request.describe(geometric, division)
         self._source = source  # the NetworkX graph, whose attributes give names and comparisons
+        self._given_names: dict[int, str] = {}
+        self._stored: dict[tuple[nx.Graph, str | None], StoredGroups] = {}
 
     def _in_node_order(self, values: Array) -> Array:
         order = self._graph.canonical_order
@@ -146,15 +148,14 @@ class Partition:
     def split(self, group: int, k: int = 2, *, seed: Seed = 0) -> "Partition":
         """A new partition, in which `group` is cut into `k` and the other groups are unchanged.
 
-        It writes nothing to the graph: call `store` on it for that.
+        They keep their names. It writes nothing to the graph: call `store` on it for that.
 
         Examples
         --------
         >>> nxs.partition(nx.karate_club_graph(), 2).split(0).k
         3
         """
-        if not (isinstance(group, Integral) and 0 <= group < self.k):
-            raise InputError(f"there is no group {group!r}; the groups are 0 to {self.k - 1}")
+        group = check_group(group, self.k)
         order = self._graph.canonical_order
         labels = self._labels.copy() if order is None else self._labels[order]
         nodes = np.flatnonzero(labels == group)
@@ -169,12 +170,20 @@ class Partition:
             paths = [*self._paths[:group], first, *self._paths[group + 1 :], *others]
         fragments = self._division.fragments.copy()
         fragments[nodes] &= found.fragments
-        return self._with(Division(labels, fragments, "set by a split", paths))
+        finer = self._with(Division(labels, fragments, "set by a split", paths))
+        parents = inherit(self._labels, finer._labels).tolist()
+        finer._given_names = {
+            child: self._given_names[parent]
+            for child, parent in enumerate(parents)
+            if parent in self._given_names and (parent != group or k == 1)
+        }
+        return finer
 
     def store(self, G: object, store_as: str | None = "spectral") -> None:
         """Write the groups and scores to the nodes of `G`, replacing an earlier partition's."""
         if will_store(G, store_as):
-            store_groups(G, self.nodes, self._columns(), self.scores, store_as)
+            numbers = store_groups(G, self.nodes, self._columns(), self.scores, store_as)
+            self._stored[G, store_as] = StoredGroups(G, store_as, self.nodes, numbers)
 
     def _columns(self) -> dict[str, Array]:
         columns = node_columns(self._graph.degree, self.array, self.scores, self._is_fragment)
@@ -182,38 +191,125 @@ class Partition:
             columns["fiedler"] = self._fiedler
         if self._paths:
             columns["path"] = np.array(self._paths, object)[self._labels]
+        if self._given_names:
+            columns["name"] = np.array(self.names, object)[self._labels]
         return columns
 
     @cached_property
-    def names(self) -> list[str]:
-        """A name for each group: the members with the most weight inside it, fragments aside."""
-        names = report.node_names(self._source, self.nodes)
-        counted = np.bincount(self._labels, ~self._is_fragment) > 0
-        labels = np.where(self._is_fragment & counted[self._labels], -1, self._labels)
-        return [
-            ", ".join(str(names[node]) for node in nodes)
-            for nodes in report.strongest_members(self._graph, labels)
-        ]
+    def _default_names(self) -> list[str]:
+        return report.default_names(self._source, self._graph, self._labels, self._is_fragment)
 
     @cached_property
-    def _table(self) -> dict[str, Any]:
+    def names(self) -> list[str]:
+        """Each group's name from `rename`, or else the members with the most weight inside it."""
+        return [self._given_names.get(*default) for default in enumerate(self._default_names)]
+
+    def rename(self, names: Mapping[int, str]) -> "Partition":
+        """Name some groups, in place, and return this partition.
+
+        Wherever the partition was stored, the nodes get their group's name as ``spectral_name``
+        (or under the prefix that was used), unless that graph now holds other groups.
+
+        Examples
+        --------
+        >>> G = nx.barbell_graph(4, 0)
+        >>> nxs.partition(G, 2).rename({0: "Left"}).names
+        ['Left', '4, 5, 6']
+        >>> G.nodes[0]["spectral_name"]
+        'Left'
+        """
+        given = check_names(names, self.k)
+        if given:
+            renamed = [given.get(*current) for current in enumerate(self.names)]
+            for stored in self._stored.values():
+                stored.write_names(np.array(renamed, object)[self._labels])
+            self._given_names |= given
+            self.names = renamed
+        return self
+
+    @cached_property
+    def _pieces(self) -> Array:
         pieces = find_components(self._graph.edges, self._labels).labels
+        return np.bincount(inherit(self._labels, pieces))
+
+    @property
+    def _table(self) -> dict[str, Any]:
         return {
             "group": range(self.k),
             "size": self.scores.sizes,
             "conductance": self.scores.conductances,
-            "pieces": np.bincount(inherit(self._labels, pieces)),
+            "pieces": self._pieces,
             "name": self.names,
         }
 
-    def to_pandas(self) -> "pd.DataFrame":
-        """A row for each node, with the columns that are written to a graph."""
-        from .frames import node_table
+    def to_pandas(self, *attributes: Hashable, all_attributes: bool = False) -> "pd.DataFrame":
+        """A row for each node, with the columns that are written to a graph.
 
-        columns = self._columns()
-        return node_table(
-            self.nodes, {f"spectral_{name}": column for name, column in columns.items()}
-        )
+        Parameters
+        ----------
+        *attributes
+            Node attributes to add as columns.
+        all_attributes : bool
+            Whether to add every attribute of your own.
+
+        Examples
+        --------
+        >>> nxs.partition(nx.karate_club_graph(), 2).to_pandas("club").loc[33, "club"]
+        'Officer'
+        """
+        from .frames import node_table, users_columns
+
+        ours = {f"spectral_{name}": column for name, column in self._columns().items()}
+        theirs = users_columns(self._source, self.nodes, attributes, all_attributes)
+        return node_table(self.nodes, theirs | ours)
+
+    def describe(
+        self, *attributes: Hashable, kinds: Mapping[Hashable, str] | None = None
+    ) -> "pd.DataFrame":
+        """What sets each group apart: a row for each trait, by group and the strongest first.
+
+        Blanks and `fragments` are left out.
+
+        Parameters
+        ----------
+        *attributes
+            Node attributes. By default all your own, but for ids, names and positions.
+        kinds : dict, optional
+            "category" or "number" for an attribute whose values would be taken for the other.
+
+        Returns
+        -------
+        DataFrame
+            ``group`` and its ``name``; ``attribute``, its ``kind``, and a ``value`` that is
+            over-represented, or "higher" or "lower" for a mean; the ``count`` of members behind
+            it; the share or mean ``in_group`` and ``overall``; and the ``evidence``, a z-score.
+
+        Examples
+        --------
+        >>> traits = nxs.partition(nx.karate_club_graph(), 2).describe("club")
+        >>> traits[["group", "value", "in_group", "overall"]].round(2)
+           group    value  in_group  overall
+        0      0  Officer      0.94      0.5
+        1      1   Mr. Hi      1.00      0.5
+        """
+        from .traits import describe
+
+        groups = np.where(self._is_fragment, -1, self._labels)
+        return describe(self._source, self.nodes, groups, self.names, attributes, kinds or {})
+
+    def quotient(self) -> nx.Graph:
+        """The graph of groups, directed if `G` is a directed NetworkX graph.
+
+        Its nodes 0 to k - 1 have a ``name``, also as ``label``, a ``size`` and an ``inner_weight``.
+        An edge's ``weight`` is that of all edges from one group to the other.
+
+        Examples
+        --------
+        >>> Q = nxs.partition(nx.barbell_graph(4, 0), 2).quotient()
+        >>> Q.nodes[0]["inner_weight"], Q.edges[0, 1]
+        (6.0, {'weight': 1.0})
+        """
+        return quotient_graph(self._source, self._graph, self._labels, self.names)
 
     def summary(self) -> "pd.DataFrame":
         """A row for each group: name, size, volume, cut, conductance and connected pieces."""
@@ -239,9 +335,10 @@ class Partition:
         return bridges(self._graph, names, self._labels, self.scores._leaving, check_count("n", n))
 
     def compare(self, attribute: Any) -> "Comparison":
-        """Set the groups against a node attribute, or any labels that `cut_scores` takes.
+        """Set the groups against another `Partition`, or any labels that `cut_scores` takes.
 
-        Blanks and `fragments` are left out.
+        Blanks and `fragments` are left out. A `Partition`, dict or Series may be on partly other
+        nodes, and only those in common count.
 
         Examples
         --------
@@ -250,43 +347,13 @@ class Partition:
         """
         from .frames import compare
 
-        return compare(
-            self._labels, labels_of(self._source, self.nodes, attribute), self._is_fragment
-        )
+        if isinstance(attribute, Partition):
+            attribute = attribute.labels | dict.fromkeys(set().union(*attribute.fragments))
+        return compare(self._source, self.nodes, self._labels, self._is_fragment, attribute)
 
-    def _report(self) -> tuple[str, dict[str, Any], list[str]]:
-        scores, notes = self.scores, []
-        title = (
-            f"{report.counted(self.k, 'group')} of {len(self.nodes)} nodes: "
-            f"modularity {scores.modularity:.3f}, normalized cut {scores.normalized_cut:.3g}"
-        )
-        shown = np.flatnonzero(np.bincount(self._labels, ~self._is_fragment))
-        if len(shown) > report.MOST_ROWS:
-            notes.append(f"... and {len(shown) - report.MOST_ROWS} smaller groups")
-        if self.fragments:
-            homes = np.unique(self._labels[self._is_fragment])
-            notes.append(
-                report.fragment_note(list(map(len, self.fragments)), homes[np.isin(homes, shown)])
-            )
-        notes.append(self.method)
-        if self._division.choice == NO_GROUPS:
-            notes.append("Pass k to cut the graph anyway")
-        if self.alternatives:
-            notes.append(
-                f"Runners-up: k = {', '.join(str(other.k) for other in self.alternatives)}"
-            )
-        rows = shown[: report.MOST_ROWS].tolist()
-        return (
-            title,
-            {name: [column[row] for row in rows] for name, column in self._table.items()},
-            notes,
-        )
-
-    def __str__(self) -> str:
-        return report.as_text(*self._report())
-
-    def _repr_html_(self) -> str:
-        return report.as_html(*self._report())
+    def _printout(self) -> Printout:
+        choice = self._division.choice
+        return report.partition_printout(self, self._table, self._is_fragment, choice)
 
     def __repr__(self) -> str:
         return f"<Partition of {len(self.nodes)} nodes into {self.k} groups>"

@@ -1,7 +1,7 @@
 """The scores of a partition, ours or anyone's."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -9,14 +9,13 @@ import networkx as nx
 import numpy as np
 
 from ..cuts.cost import leaving_weight
+from ..errors import InputError
 from ..graph.groups import read_groups
 from ..graph.prepared import GraphLike, PreparedGraph, convert
 from ..graph.weights import Weight
 from ..runtime.arrays import Array
-from .store import first_free_number, store, will_store
-
-# What one kind of partition writes and the next may not, so that it must be cleared.
-OPTIONAL_ATTRIBUTES = "fiedler|fragment|path"
+from .printout import Printable, Printout, counted, rounded
+from .store import OPTIONAL_ATTRIBUTES, first_free_number, store, will_store
 
 
 class GroupScores(NamedTuple):
@@ -27,7 +26,7 @@ class GroupScores(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class CutScores:
+class CutScores(Printable):
     """How well a partition cuts a graph.
 
     Attributes
@@ -43,6 +42,8 @@ class CutScores:
         One entry for each group, from the largest down. `names` holds the caller's labels.
     groups : dict
         The same by label: ``scores.groups[label].conductance``.
+    skipped : int
+        The nodes whose label is blank. The scores are those of the graph among the others.
     """
 
     cut: float
@@ -56,6 +57,7 @@ class CutScores:
     cuts: Array = field(repr=False)
     conductances: Array = field(repr=False)
     _leaving: Array = field(repr=False)
+    skipped: int = field(default=0, repr=False)
 
     @cached_property
     def groups(self) -> dict[Hashable, GroupScores]:
@@ -69,6 +71,18 @@ class CutScores:
         names = "cut", "ratio_cut", "normalized_cut", "conductance", "modularity"
         return {"k": len(self.sizes)} | {name: getattr(self, name) for name in names}
 
+    def _printout(self) -> Printout:
+        totals = (f"{name.replace('_', ' ')} {rounded(x)}" for name, x in self.totals.items())
+        columns = {
+            "size": self.sizes,
+            "volume": self.volumes,
+            "cut": self.cuts,
+            "conductance": self.conductances,
+            "group": self.names,
+        }
+        notes = [f"Skipped: {counted(self.skipped, 'node')} in no group"] if self.skipped else []
+        return Printout(", ".join(totals), columns, notes)
+
 
 def cut_scores(
     G: GraphLike, groups: Any, *, weight: Weight = "weight", store_as: str | None = None
@@ -79,7 +93,8 @@ def cut_scores(
     ----------
     groups
         A dict from node to label, a list of node sets, a sequence of labels in ``list(G)``
-        order, a `Partition`, or the name of a node attribute.
+        order, a `Partition`, or the name of a node attribute. Nodes with a blank label or none
+        are skipped, and so are their edges.
     store_as : str, optional
         A prefix under which to write the groups and scores to `G`, as `partition` does.
 
@@ -91,11 +106,28 @@ def cut_scores(
     """
     graph = convert(G, weight)
     labels, names = read_groups(G, graph.nodes, groups)
+    if not names:
+        raise InputError("every node's label is blank, so there is nothing to score")
+    skipped = [graph.nodes[place] for place in np.flatnonzero(labels < 0).tolist()]
+    if skipped:
+        graph, labels = _induced(graph, labels >= 0), labels[labels >= 0]
     labels, order = number_by_size(labels, graph.stable_order)
     scores = score_labels(graph, labels, [names[group] for group in order])
     if will_store(G, store_as):
-        store_groups(G, graph.nodes, node_columns(graph.degree, labels, scores), scores, store_as)
-    return scores
+        columns = node_columns(graph.degree, labels, scores)
+        store_groups(G, graph.nodes, columns, scores, store_as, skipped)
+    return replace(scores, skipped=len(skipped))
+
+
+def _induced(graph: PreparedGraph, kept: Array) -> PreparedGraph:
+    """The graph among the nodes that a mask selects."""
+    places, order = np.flatnonzero(kept), graph.stable_order
+    return PreparedGraph(
+        [graph.nodes[place] for place in places.tolist()],
+        graph.edges.subgraph(places),
+        graph.loops[places],
+        stable_order=None if order is None else np.searchsorted(places, order[kept[order]]),
+    )
 
 
 def number_by_size(labels: Array, node_order: Array | None = None) -> tuple[Array, Array]:
@@ -166,8 +198,13 @@ def store_groups(
     columns: dict[str, Array],
     scores: CutScores,
     prefix: str | None,
-) -> None:
-    """A view's groups are numbered on from those that the rest of the graph beneath it holds."""
-    columns = columns | {"cluster": columns["cluster"] + first_free_number(G, f"{prefix}_cluster")}
-    plain = {name: column.tolist() for name, column in columns.items()}
-    store(G, nodes, prefix, plain, scores.totals, outdated=OPTIONAL_ATTRIBUTES)
+    left_out: Sequence[Hashable] = (),
+) -> Array:
+    """Write a partition to `G`, and return the number that each node was given.
+
+    A view's groups are numbered on from those that the rest of the graph beneath it holds.
+    """
+    numbers = columns["cluster"] + first_free_number(G, f"{prefix}_cluster")
+    plain = {name: column.tolist() for name, column in (columns | {"cluster": numbers}).items()}
+    store(G, nodes, prefix, plain, scores.totals, outdated=OPTIONAL_ATTRIBUTES, left_out=left_out)
+    return numbers

@@ -10,13 +10,14 @@ from ..graph.prepared import GraphLike, convert
 from ..graph.weights import Weight
 from ..options import Seed, check_amount, check_count
 from ..runtime.arrays import Array
+from .printout import Printable, Printout, counted
 from .store import store
 
 LEAST_TOL = 1e-13
 
 
 @dataclass(frozen=True, eq=False)
-class Spectrum:
+class Spectrum(Printable):
     """The result of `spectrum`.
 
     Attributes
@@ -36,6 +37,16 @@ class Spectrum:
     vectors: Array = field(repr=False)
     residuals: Array
     nodes: Sequence[Hashable] = field(repr=False)
+
+    def _printout(self) -> Printout:
+        k = len(self.values)
+        columns = {
+            "index": range(k),
+            "eigenvalue": [f"{value:.6g}" for value in self.values],
+            "residual": self.residuals,
+        }
+        title = f"{counted(k, 'eigenvalue')} of a graph of {counted(len(self.nodes), 'node')}"
+        return Printout(title, columns, more="larger eigenvalues")
 
 
 def spectrum(

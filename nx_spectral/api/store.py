@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import chain, product, repeat
 from numbers import Integral
 from operator import setitem
@@ -12,8 +12,16 @@ import networkx as nx
 
 from ..errors import InputError, InputTypeError
 from ..graph.from_networkx import graphs_beneath
+from ..graph.groups import node_records
 from ..runtime.arrays import Array
 
+# What one kind of partition writes and the next may not, so that it must be cleared.
+OPTIONAL_ATTRIBUTES = "fiedler|fragment|name|path"
+# All that is ever written to a node, less its prefix.
+OUR_ATTRIBUTES = (
+    "cluster|degree|cut|conductance|normalized_cut|ratio_cut|"
+    rf"{OPTIONAL_ATTRIBUTES}|(embedding|eigenvector)_\d+"
+)
 _ABSENT = object()
 
 
@@ -34,16 +42,18 @@ def store(
     totals: Mapping[str, Any] | None = None,
     *,
     outdated: str = "",
+    left_out: Sequence[Any] = (),
 ) -> None:
     """Set `prefix_name` on the nodes from `columns` and on the graph from `totals`.
 
-    Node attributes whose names match the pattern `outdated` are removed. Nothing happens unless
-    `G` is a NetworkX graph and there is a prefix.
+    Node attributes whose names match the pattern `outdated` are removed. The nodes in `left_out`
+    lose those of `columns` too. Nothing happens unless `G` is a NetworkX graph and there is a
+    prefix.
     """
     if not will_store(G, prefix):
         return
     try:
-        records = list(map(G._node.__getitem__, nodes))
+        records = list(map(G._node.__getitem__, chain(nodes, left_out)))
     except KeyError:
         raise InputError(
             f"node {next(v for v in nodes if v not in G)!r} is not in the graph"
@@ -63,6 +73,7 @@ def store(
             _restore(records, key, repeat(_ABSENT))
         for key, values in fresh.items():
             deque(map(setitem, records, repeat(key), values), maxlen=0)
+            _restore(records[len(nodes) :], key, repeat(_ABSENT))
         if totals and (beneath := graphs_beneath(G)):
             # Their totals no longer describe their nodes' groups, and a view's never did.
             G.graph = dict(shared)
@@ -76,6 +87,18 @@ def store(
         G.graph.clear()
         G.graph.update(graph_before)
         raise
+
+
+def users_attributes(G: object, nodes: Sequence[Any]) -> list[Hashable]:
+    """The names of the nodes' attributes, but for our results under any prefix and ``viz``."""
+    keys = dict.fromkeys(chain.from_iterable(node_records(G, nodes)))
+    prefixes = {"spectral"} | {
+        key.removesuffix("_normalized_cut")
+        for key in map(str, keys)
+        if key.endswith("_normalized_cut")
+    }
+    ours = re.compile(f"viz|({'|'.join(map(re.escape, prefixes))})_({OUR_ATTRIBUTES})")
+    return [key for key in keys if not ours.fullmatch(str(key))]
 
 
 def first_free_number(G: nx.Graph, key: str) -> int:

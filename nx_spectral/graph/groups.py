@@ -1,6 +1,7 @@
 """Read a partition in any of the forms that users hold one in."""
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from itertools import count, filterfalse, repeat
 from typing import Any
 
 import networkx as nx
@@ -11,14 +12,31 @@ from ..runtime.arrays import Array
 
 
 def read_groups(G: object, nodes: Sequence[Any], groups: Any) -> tuple[Array, list[Hashable]]:
-    """Each node's group as a number, and the caller's label for each number."""
+    """Each node's group as a number, -1 for a blank, and the caller's label for each number."""
     labels = labels_of(G, nodes, groups)
-    names = list(dict.fromkeys(labels))
-    for name in filter(is_blank, names):
-        node = next(node for node, label in zip(nodes, labels, strict=True) if label is name)
-        raise InputError(f"node {node!r} is in no group; every node needs one")
-    number = {name: place for place, name in enumerate(names)}
+    number = dict.fromkeys(labels, -1)
+    names = list(filterfalse(says_nothing, number))
+    number.update(zip(names, count()))
     return np.fromiter(map(number.__getitem__, labels), np.int32, len(nodes)), names
+
+
+def says_nothing(value: Any) -> bool:
+    """A blank, or text that is empty but for spaces."""
+    return not value.strip() if isinstance(value, str) else is_blank(value)
+
+
+def among(nodes: Sequence[Any], groups: Any) -> tuple[Any, int]:
+    """A dict or Series of labels cut down to `nodes`, and how many other nodes it had.
+
+    Any other form of `groups` comes back as it is.
+    """
+    if not hasattr(groups, "items"):
+        return groups, 0
+    known = set(nodes)
+    pairs = [(node, label) for node, label in groups.items() if node in known]
+    if not pairs:
+        raise InputError("the two sets of groups have no node in common")
+    return dict(zip(nodes, _look_up(nodes, pairs), strict=True)), len(groups) - len(pairs)
 
 
 def is_blank(value: Any) -> bool:
@@ -31,7 +49,7 @@ def is_blank(value: Any) -> bool:
 def labels_of(G: object, nodes: Sequence[Any], groups: Any) -> list[Hashable]:
     """The label of each node, or None where it has none."""
     if isinstance(groups, str):
-        labels = _attribute(G, nodes, groups)
+        labels = attribute_values(G, nodes, groups)
     elif isinstance(getattr(groups, "labels", None), Mapping):  # a Partition
         labels = _look_up(nodes, groups.labels.items())
     elif hasattr(groups, "items"):  # a dict, or a pandas Series indexed by node
@@ -52,13 +70,23 @@ def labels_of(G: object, nodes: Sequence[Any], groups: Any) -> list[Hashable]:
     return labels
 
 
-def _attribute(G: object, nodes: Sequence[Any], name: str) -> list[Hashable]:
+def node_records(G: object, nodes: Sequence[Any]) -> list[Mapping[Any, Any]]:
+    """Each node's attributes. A node that has since left the graph has none."""
+    if not isinstance(G, nx.Graph):
+        raise InputError("only a NetworkX graph has node attributes, and this is not one")
+    return list(map(G._node.get, nodes, repeat({})))
+
+
+def attribute_values(G: object, nodes: Sequence[Any], name: Hashable) -> list[Any]:
+    """Each node's value of an attribute, or None where it has none."""
+    if not isinstance(name, Hashable):
+        raise InputTypeError(f"{name!r} cannot name an attribute; pass the names one by one")
     if not isinstance(G, nx.Graph):
         raise InputError(f"{name!r} names a node attribute, and only a NetworkX graph has those")
-    labels = [G._node[node].get(name) for node in nodes]
-    if all(label is None for label in labels):
+    values = [record.get(name) for record in node_records(G, nodes)]
+    if all(value is None for value in values):
         raise InputError(f"no node has the attribute {name!r}")
-    return labels
+    return values
 
 
 def _from_sequence(nodes: Sequence[Any], items: list[Any]) -> list[Hashable]:
