@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .api.matrices import weighted_degree as weighted_degree
     from .api.partitioning import bisect as bisect
     from .api.partitioning import partition as partition
+    from .api.resampling import Significance as Significance
     from .api.result import Partition as Partition
     from .api.scores import CutScores as CutScores
     from .api.scores import cut_scores as cut_scores
@@ -45,6 +46,7 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "api.partitioning": ["bisect", "partition"],
+    "api.resampling": ["Significance"],
     "api.result": ["Partition"],
     "api.scores": ["CutScores", "cut_scores"],
     "api.tree": ["Tree"],

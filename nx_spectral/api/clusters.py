@@ -107,8 +107,7 @@ class Contest:
         return found
 
     def fits(self, found: Division) -> bool:
-        limits = self.request.limits(len(self.cloud.which), found.k)
-        return bool((np.bincount(found.labels, self.copies).max() <= limits).all())
+        return self.request.allows(found, self.copies)
 
     def _winner(self, sharp: Entrant, counts: list[int] | None) -> Division:
         broad = Entrant(self, self.cloud.broad, BroadClusters(len(self.copies)))
@@ -158,6 +157,15 @@ class Contest:
         ):
             return None
         return found._replace(labels=labels, model=BY_MIXTURE)
+
+
+def cluster_nodes(
+    request: Request, graph: PreparedGraph, seed: int, counts: list[int] | None
+) -> Division:
+    """The contest on the points that `graph` carries."""
+    assert graph.cloud
+    found = Contest(request, graph.cloud, seed).run(counts)
+    return for_nodes(found, graph.in_canonical_order(graph.cloud.which))
 
 
 def for_nodes(division: Division, which: Array) -> Division:

@@ -40,8 +40,15 @@ class Job:
         chosen = self._is(self.default) and divide_as_chosen(self.divider, counts[0])
         return chosen or self._divide(counts[0])
 
+    def limited(self, k: int) -> Task:
+        """The task with the size limit of k groups."""
+        return self._divider_for(k).task
+
+    def _divider_for(self, k: int) -> Divider:
+        return self.divider.limited(self.request.limits(self.task.level.size.sum(), k))
+
     def _divide(self, k: int) -> Division:
-        return self.divider.limited(self.request.limits(self.task.level.size.sum(), k)).divide(k)
+        return self._divider_for(k).divide(k)
 
     def _ranked(self, counts: list[int]) -> list[Division]:
         by_spectrum = self.task.geometric and self.request.objective != SELF_COUNTING

@@ -1,6 +1,6 @@
 """`partition` and `bisect`."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from operator import call
@@ -8,6 +8,7 @@ from typing import Any
 
 import networkx as nx
 
+from ..cuts.certainty import certainty
 from ..cuts.drivers.divide import Divider
 from ..cuts.drivers.division import Division
 from ..cuts.task import Task
@@ -18,8 +19,9 @@ from ..graph.weights import Weight
 from ..options import Seed, check_choice, check_count, generator, integer_seed
 from ..runtime.progress import announce, showing
 from ..runtime.threads import own_threads, run_each
-from .clusters import Contest, for_nodes
+from .clusters import cluster_nodes
 from .counts import Job
+from .guidance import Guidance
 from .request import Request, Rounding
 from .result import Partition
 from .store import will_store
@@ -35,6 +37,9 @@ def partition(
     imbalance: float | None = None,
     effort: str = "normal",
     rounding: str | Rounding | None = None,
+    resolution: float | None = None,
+    known: Any = None,
+    start: Any = None,
     weight: Weight = "weight",
     seed: Seed = 0,
     store_as: str | None = "spectral",
@@ -61,6 +66,13 @@ def partition(
         More time for better cuts.
     rounding : "kmeans", "qr" or None
         How eigenvectors become groups. By default several ways compete.
+    resolution : float, optional
+        In place of k, the scale of the groups, as in the Louvain method: above 1 they are finer.
+    known : dict or attribute name, optional
+        Labels for some nodes. Equal labels end together, unequal ones apart, and each names its
+        group.
+    start : Partition, dict or attribute name, optional
+        Earlier groups to continue from, which may be on partly other nodes.
     weight : key, function of ``(u, v, data)``, or None
     seed : int, NumPy generator or None
     store_as : str or None
@@ -78,20 +90,37 @@ def partition(
     """
     if not isinstance(rounding, Rounding | None):
         check_choice("rounding", rounding, ("kmeans", "qr"))
-    request = Request(objective, method, refine, imbalance, effort, rounding)
+    if k is not None and resolution is not None:
+        raise InputError("k and resolution both set the number of groups; give only one")
+    request = Request(objective, method, refine, imbalance, effort, rounding, resolution)
+    return find_partition(
+        G,
+        k,
+        request,
+        partial(Guidance.read, G, known=known, start=start),
+        weight,
+        seed,
+        store_as,
+        progress,
+    )
+
+
+def find_partition(
+    G: GraphLike, k: object, request: Request, read_guidance: Callable[[PreparedGraph], Guidance],
+    weight: Weight, seed: Seed, store_as: str | None, progress: bool,
+) -> Partition:  # fmt: skip
     rng = generator(seed)
     will_store(G, store_as)
     with showing(progress), own_threads():
         graph = convert(G, weight)
-        counts = _check_counts(k, graph)
-        if graph.cloud:
-            found = Contest(request, graph.cloud, integer_seed(seed)).run(counts)
-            order = graph.canonical_order
-            which = graph.cloud.which if order is None else graph.cloud.which[order]
-            return _deliver(G, graph, request, True, for_nodes(found, which), store_as)
+        counts, guidance = _check_counts(k, graph), read_guidance(graph)
         graph, task = _set_up(G, graph, request)
-        found = Job(request, graph, task, rng).run(counts)
-        return _deliver(G, graph, request, task.geometric, found, store_as)
+        job = Job(request, graph, task, rng)
+        search = job.run
+        if graph.cloud and request.resolution is None:
+            search = partial(cluster_nodes, request, graph, integer_seed(seed))
+        found = guidance.run(job, search, counts) if guidance else search(counts)
+        return _deliver(G, graph, request, task, found, store_as, guidance, k is None)
 
 
 def bisect(
@@ -135,7 +164,9 @@ def bisect(
             raise InputError("a graph needs at least two nodes to be cut in two")
         graph, task = _set_up(G, graph, request)
         task = replace(task, limits=request.limits(len(graph), 2))
-        return _deliver(G, graph, request, task.geometric, Divider(task, rng).bisect(), store_as)
+        return _deliver(
+            G, graph, request, task, Divider(task, rng).bisect(), store_as, Guidance(), False
+        )
 
 
 def _set_up(G: GraphLike, graph: PreparedGraph, request: Request) -> tuple[PreparedGraph, Task]:
@@ -146,15 +177,15 @@ def _set_up(G: GraphLike, graph: PreparedGraph, request: Request) -> tuple[Prepa
 
 
 def _deliver(
-    G: GraphLike,
-    graph: PreparedGraph,
-    request: Request,
-    geometric: bool,
-    division: Division,
-    store_as: str | None,
-) -> Partition:
+    G: GraphLike, graph: PreparedGraph, request: Request, task: Task, division: Division,
+    store_as: str | None, guidance: Guidance, k_is_free: bool,
+) -> Partition:  # fmt: skip
     announce("Scoring")
-    found = Partition(graph, request, geometric, division, G if isinstance(G, nx.Graph) else None)
+    if will_store(G, store_as):
+        division = division._replace(confidence=certainty(task, division).own)
+    source = G if isinstance(G, nx.Graph) else None
+    found = Partition(graph, request, task.geometric, division, source, k_is_free)
+    found.rename(guidance.group_names(graph.in_canonical_order(found.array)))
     found.store(G, store_as)
     return found
 

@@ -10,7 +10,7 @@ from ..cuts.cost import leaving_weight
 from ..cuts.drivers.communities import NO_GROUPS
 from ..graph.prepared import PreparedGraph
 from ..runtime.arrays import Array
-from .printout import Printout, counted
+from .printout import Printout, counted, rounded
 
 if TYPE_CHECKING:
     from .result import Partition
@@ -64,9 +64,17 @@ def partition_printout(
     if choice == NO_GROUPS:
         notes.append("Pass k to cut the graph anyway")
     if found.alternatives:
-        notes.append(f"Runners-up: k = {', '.join(str(other.k) for other in found.alternatives)}")
+        notes.append(runners_up_note(found))
     columns = {name: [column[row] for row in shown] for name, column in table.items()}
     return Printout(title, columns, notes)
+
+
+def runners_up_note(found: "Partition") -> str:
+    def shown(one: "Partition") -> str:
+        return f"{one.k} ({rounded(one.merit.value)})" if one.merit else str(one.k)
+
+    note = f"Runners-up: k = {', '.join(map(shown, found.alternatives))}"
+    return f"{note}, against {shown(found)} by {found.merit.name}" if found.merit else note
 
 
 def fragment_note(sizes: list[int], homes: Array) -> str:
@@ -79,7 +87,3 @@ def fragment_note(sizes: list[int], homes: Array) -> str:
         return f"Not listed, and each a group of its own: {' and '.join(parts)}"
     where = f"group {homes[0]}" if len(homes) == 1 else "groups with room"
     return f"Left over, and put in {where} without a tie to the rest: {' and '.join(parts)}"
-
-
-def as_text(title: str, columns: dict[str, Any], notes: list[str]) -> str:
-    return Printout(title, columns, notes).as_text()

@@ -59,9 +59,7 @@ class Request:
 
         This is where the kind of graph is decided, unless `geometric` or the graph says it.
         """
-        W, loops = _unit_free(graph)
-        if (order := graph.canonical_order) is not None:
-            W, loops = Csr.from_scipy(W.subgraph(order).to_scipy().T), loops[order]
+        W, loops = _unit_free(graph.canonical())
         components = find_components(W)
         geometric = graph.said_geometric if geometric is None else geometric
         geometric = is_geometric(W, components) if geometric is None else geometric
@@ -83,6 +81,11 @@ class Request:
         # The nudge keeps 1.15 × 20 from rounding down to 22.
         limit = math.floor(min((1 + self.imbalance) * math.ceil(n / k), n) + 1e-9)
         return np.array([float(limit)])
+
+    def allows(self, found: Division, sizes: Array | None = None) -> bool:
+        """Whether the groups keep the size limit. Each node counts as one, or as its size."""
+        loads = np.bincount(found.labels, sizes)
+        return bool((loads.max() <= self.limits(loads.sum(), found.k)).all())
 
 
 def _unit_free(graph: PreparedGraph) -> tuple[Csr, Array]:

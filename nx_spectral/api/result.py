@@ -1,17 +1,21 @@
 """What `partition` and `bisect` return."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 import numpy as np
+from scipy import sparse
 
-from ..cuts.drivers.divide import Divider
+from ..cuts.certainty import certainty
 from ..cuts.drivers.division import Division
-from ..cuts.drivers.recursive import part_task
+from ..cuts.drivers.levels import nested_levels
+from ..cuts.drivers.splitting import split_group
+from ..cuts.memberships import memberships
 from ..cuts.objectives import OBJECTIVES
+from ..cuts.selection.merit import Merit
+from ..cuts.task import Task
 from ..eigen.bound import eigenvalue_bound
 from ..eigen.pairs import fix_signs, node_mass
 from ..graph.components import find_components, members
@@ -25,6 +29,7 @@ from .naming import StoredGroups, check_group, check_names
 from .printout import Printable, Printout
 from .quotient import quotient_graph
 from .request import Request
+from .resampling import Rerun, Significance
 from .scores import CutScores, node_columns, number_by_size, score_labels, store_groups
 from .store import will_store
 from .tree import Tree, build_tree
@@ -56,29 +61,30 @@ class Partition(Printable):
         geometric: bool,
         division: Division,
         source: object,
+        k_was_free: bool = False,
     ) -> None:
         self._graph, self._request, self._geometric = graph, request, geometric
-        self._labels, order = number_by_size(
-            self._in_node_order(division.labels), graph.stable_order
+        self._division, self._k_was_free = division, k_was_free
+        self._labels, self._order = number_by_size(
+            graph.in_node_order(division.labels), graph.stable_order
         )
-        self._division = division
-        self._paths = division.paths and [division.paths[group] for group in order]
+        self._paths = division.paths and [division.paths[group] for group in self._order]
         self._fiedler = None if division.fiedler is None else self._as_eigenvector(division.fiedler)
         self.nodes: Sequence[Hashable] = graph.nodes
-        self.k = len(order)
+        self.k = len(self._order)
         self.array = self._labels.astype(np.int64)
         self.method = request.describe(geometric, division)
         self._source = source  # the NetworkX graph, whose attributes give names and comparisons
         self._given_names: dict[int, str] = {}
         self._stored: dict[tuple[nx.Graph, str | None], StoredGroups] = {}
 
-    def _in_node_order(self, values: Array) -> Array:
-        order = self._graph.canonical_order
-        return values if order is None else values[np.argsort(order)]
+    def _task(self) -> Task:
+        """Made anew for each question, since it is as large as the graph."""
+        return self._request.task(self._graph, self._geometric)
 
     def _as_eigenvector(self, vector: Array) -> Array:
         """In node order, and with the length and sign that `fiedler_vector` would give it."""
-        vector = self._in_node_order(vector)
+        vector = self._graph.in_node_order(vector)
         mass = node_mass(self._graph, OBJECTIVES[self._request.objective].by_volume)
         vector = vector / np.sqrt(mass @ vector**2)
         fix_signs(vector[:, None], mass)
@@ -107,15 +113,95 @@ class Partition(Printable):
         """Where k was chosen, the runners-up, the best first."""
         if not self._division.runners_up:
             return []
-        others = self._division.runners_up(self._request.task(self._graph, self._geometric))
+        others = self._division.runners_up(self._task())
         return list(map(self._with, others))
+
+    @cached_property
+    def merit(self) -> Merit | None:
+        """Where k was chosen, the ``name`` and ``value`` of the score that ranks the choices."""
+        judge = self._division.judge
+        return judge and judge(self._task(), self._division.labels)
+
+    @cached_property
+    def _confidence(self) -> Array:
+        found = self._division.confidence
+        if found is None:
+            found = certainty(self._task(), self._division).own
+        return self._graph.in_node_order(found)
+
+    @cached_property
+    def confidence(self) -> dict[Hashable, float]:
+        """For each node, the probability of its group under a block model of these groups.
+
+        It is 0 for a node with no path to the rest of its group.
+
+        Examples
+        --------
+        >>> sure = nxs.partition(nx.karate_club_graph(), 2).confidence
+        >>> sure[33] > 0.99 > sure[9]
+        True
+        """
+        return dict(zip(self.nodes, self._confidence.tolist(), strict=True))
+
+    @cached_property
+    def memberships(self) -> sparse.csr_array:
+        """Each node's (rows) probability of each group (columns). Rows add up to 1."""
+        found = memberships(self._task(), self._division)
+        rows = self._graph.in_node_order(np.arange(len(self.nodes)))
+        return found[rows][:, self._order].sorted_indices()
+
+    @cached_property
+    @own_threads()
+    def levels(self) -> list["Partition"]:
+        """Nested partitions from coarse to fine, with this one among them.
+
+        Examples
+        --------
+        >>> p = nxs.partition(nx.ring_of_cliques(8, 5))
+        >>> p.levels[0].k < p.k and p in p.levels
+        True
+        """
+        task = Request().task(self._graph, geometric=False)
+        found = nested_levels(task, self._division, generator(0))
+        return [self if level is self._division else self._with(level) for level in found]
+
+    @own_threads()
+    def significance(self, runs: int = 19, *, seed: Seed = 0) -> Significance:
+        """Set the groups against the same search on random graphs with these degrees and weights.
+
+        The least p-value that `runs` graphs can give is 1/(runs + 1).
+
+        Examples
+        --------
+        >>> nxs.partition(nx.karate_club_graph(), 2).significance().p_value
+        0.05
+        """
+        return self._rerun().significance(generator(seed).spawn(check_count("runs", runs)))
+
+    @own_threads()
+    def stability(self, runs: int = 20, *, seed: Seed = 0) -> "pd.Series":
+        """Each group's mean best Jaccard match, when a tenth of the edges are dropped.
+
+        Examples
+        --------
+        >>> nxs.partition(nx.barbell_graph(8, 0), 2).stability().tolist()
+        [1.0, 1.0]
+        """
+        import pandas as pd
+
+        matches = self._rerun().stability(generator(seed).spawn(check_count("runs", runs)))
+        return pd.Series(matches[self._order], name="stability").rename_axis("group")
+
+    def _rerun(self) -> Rerun:
+        graph = self._graph.canonical()
+        return Rerun(self._request, graph, self._geometric, self._division, self._k_was_free)
 
     def _with(self, division: Division) -> "Partition":
         return Partition(self._graph, self._request, self._geometric, division, self._source)
 
     @cached_property
     def _is_fragment(self) -> Array:
-        return self._in_node_order(self._division.fragments)
+        return self._graph.in_node_order(self._division.fragments)
 
     @cached_property
     def fragments(self) -> list[set[Hashable]]:
@@ -145,32 +231,21 @@ class Partition(Printable):
         return eigenvalue_bound(self._graph, self.k, self._request.objective != "ratio_cut")
 
     @own_threads()
-    def split(self, group: int, k: int = 2, *, seed: Seed = 0) -> "Partition":
+    def split(self, group: int, k: int | None = None, *, seed: Seed = 0) -> "Partition":
         """A new partition, in which `group` is cut into `k` and the other groups are unchanged.
 
-        They keep their names. It writes nothing to the graph: call `store` on it for that.
+        They keep their names. By default k is chosen, and is at least 2. It writes nothing to the
+        graph: call `store` on it for that.
 
         Examples
         --------
-        >>> nxs.partition(nx.karate_club_graph(), 2).split(0).k
+        >>> nxs.partition(nx.karate_club_graph(), 2).split(0, 2).k
         3
         """
         group = check_group(group, self.k)
-        order = self._graph.canonical_order
-        labels = self._labels.copy() if order is None else self._labels[order]
-        nodes = np.flatnonzero(labels == group)
-        k = check_count("k", k, len(nodes), f"the size of group {group}")
-        task = self._request.task(self._graph, self._geometric)
-        part = replace(part_task(task, task.level.part(nodes)), rounding=None)
-        found = Divider(part, generator(seed), recursive=bool(self._paths)).divide(k)
-        labels[nodes] = np.where(found.labels == 0, group, self.k - 1 + found.labels)
-        paths = None
-        if self._paths and found.paths:
-            first, *others = (self._paths[group] + path for path in found.paths)
-            paths = [*self._paths[:group], first, *self._paths[group + 1 :], *others]
-        fragments = self._division.fragments.copy()
-        fragments[nodes] &= found.fragments
-        finer = self._with(Division(labels, fragments, "set by a split", paths))
+        size, own = int(self.scores.sizes[group]), int(self._order[group])
+        check_count("k", 2 if k is None else k, size, f"the size of group {group}")
+        finer = self._with(split_group(self._task(), self._division, own, k, generator(seed)))
         parents = inherit(self._labels, finer._labels).tolist()
         finer._given_names = {
             child: self._given_names[parent]
@@ -187,6 +262,7 @@ class Partition(Printable):
 
     def _columns(self) -> dict[str, Array]:
         columns = node_columns(self._graph.degree, self.array, self.scores, self._is_fragment)
+        columns["confidence"] = self._confidence
         if self._fiedler is not None:
             columns["fiedler"] = self._fiedler
         if self._paths:

@@ -16,7 +16,7 @@ from ..graph.groups import node_records
 from ..runtime.arrays import Array
 
 # What one kind of partition writes and the next may not, so that it must be cleared.
-OPTIONAL_ATTRIBUTES = "fiedler|fragment|name|path"
+OPTIONAL_ATTRIBUTES = "confidence|fiedler|fragment|name|path"
 # All that is ever written to a node, less its prefix.
 OUR_ATTRIBUTES = (
     "cluster|degree|cut|conductance|normalized_cut|ratio_cut|"

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from ..errors import InputError
 from ..io.columns import as_text
 from . import outputs
-from .commands import score_facts, score_text
+from .commands import score_facts
 from .parser import build_parser
 
 SUPPORTED = {
@@ -67,7 +67,7 @@ def run(options: Namespace) -> tuple[str, str]:
             options, None, lambda: found.nodes.compute(scheduler="sync").set_index("node"), weight
         )
     facts = score_facts(found.scores) | {"read": account}
-    return account, as_text(facts) if options.json else score_text(found.scores)
+    return account, as_text(facts) if options.json else str(found.scores)
 
 
 def _check(options: Namespace) -> None:

@@ -10,7 +10,6 @@ import networkx as nx
 
 import nx_spectral as nxs
 
-from ..api import report
 from ..api.scores import CutScores
 from ..api.store import store_vectors
 from ..graph.groups import labels_of
@@ -97,7 +96,7 @@ def _score(G: nx.Graph, graph: PreparedGraph, options: Namespace) -> Findings:
         G, dict(zip(graph.nodes, groups, strict=True)), weight=graph.weight, store_as="spectral"
     )
     return Findings(
-        partial(score_text, scores),
+        scores.__str__,
         partial(score_facts, scores),
         partial(_node_table, graph, {}),
         partial(_draw, G, graph, None, options),
@@ -140,23 +139,9 @@ def _spectrum(G: Any, graph: PreparedGraph, options: Namespace) -> Findings:
 COMMANDS = {"partition": _partition, "score": _score, "embed": _embed, "spectrum": _spectrum}
 
 
-def score_text(scores: CutScores) -> str:
-    title = ", ".join(
-        f"{name.replace('_', ' ')} {value:.6g}" for name, value in scores.totals.items()
-    )
-    columns = {
-        "size": scores.sizes,
-        "volume": scores.volumes,
-        "cut": scores.cuts,
-        "conductance": scores.conductances,
-        "group": scores.names,
-    }
-    return report.as_text(title, columns, [])
-
-
 def score_facts(scores: CutScores) -> dict[str, Any]:
     groups = [{"group": name, **group._asdict()} for name, group in scores.groups.items()]
-    return scores.totals | {"groups": groups}
+    return scores.totals | {"groups": groups, "skipped": scores.skipped}
 
 
 def _store_vectors(G: Any, graph: PreparedGraph, name: str, vectors: Array) -> Callable[[], Any]:

@@ -16,6 +16,7 @@ from ..multilevel.level import Level
 from ..runtime.arrays import Array, Index
 from ..runtime.jit import helper, kernel
 from .cost import group_totals
+from .drivers.division import Division
 from .objectives.block_model import densities
 from .task import Task
 from .weights import dispersion
@@ -43,18 +44,19 @@ class Certainty(NamedTuple):
     across: Array  # for each entry, if asked for: that the row's node is in the column's group
 
 
-def certainty(task: Task, labels: Array, fixed: Array, *, across: bool = False) -> Certainty:
-    """The `fixed` nodes are sure."""
-    level = task.level._replace(mass=task.level.outer)
+def certainty(task: Task, found: Division, *, across: bool = False) -> Certainty:
+    """A node whose group was known is sure, and one with no path to its group is not at all."""
+    level, labels = task.level._replace(mass=task.level.outer), found.labels
+    is_free = np.ones(level.n, bool) if found.fixed is None else ~found.fixed
     totals = group_totals(level, labels)
-    found = Certainty(np.ones(level.n), np.zeros(len(level.W.indices) * across))
+    sure = Certainty(np.ones(level.n), np.zeros(len(level.W.indices) * across))
     if totals[0].any():
-        model, waiting = _fit(level, totals), ~fixed
+        model, waiting = _fit(level, totals), is_free.copy()
         told = np.log1p(model.lift)[labels, None].repeat(2, axis=1)
         for _ in range(SWEEPS):
-            _sweep(level, labels, model, told, waiting, found)
-    found.own[_is_stranded(task, labels) & ~fixed] = 0
-    return found
+            _sweep(level, labels, model, told, waiting, sure)
+    sure.own[_is_stranded(task, labels) & is_free] = 0
+    return sure
 
 
 def _fit(level: Level, totals: Array) -> Model:

@@ -46,6 +46,25 @@ class PreparedGraph:
         """The order in which the core sees the nodes, if it is not their own."""
         return sorted_order(self.nodes, self.stable_order)
 
+    def in_canonical_order(self, values: Array) -> Array:
+        """`values` are in the order of the nodes."""
+        return values if self.canonical_order is None else values[self.canonical_order]
+
+    def in_node_order(self, values: Array) -> Array:
+        """The reverse of `in_canonical_order`."""
+        return values if self.canonical_order is None else values[self._canonical_places]
+
+    @cached_property
+    def _canonical_places(self) -> Array:
+        return np.argsort(self.in_canonical_order(np.arange(len(self))))
+
+    def canonical(self) -> "PreparedGraph":
+        """The same edges among the numbers from 0, which follow the canonical order."""
+        W = self.edges
+        if (order := self.canonical_order) is not None:
+            W = Csr.from_scipy(W.subgraph(order).to_scipy().T)
+        return PreparedGraph(range(len(self)), W, self.in_canonical_order(self.loops))
+
     @property
     def edge_count(self) -> int:
         return len(self.edges.indices) // 2 + int(np.count_nonzero(self.loops))

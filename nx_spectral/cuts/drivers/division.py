@@ -23,6 +23,8 @@ class Division(NamedTuple):
     runners_up: RunnersUp | None = None
     model: str | None = None  # what was optimised, if not the task's objective
     judge: Judge | None = None  # gives the score that ranked it, where k was chosen
+    fixed: Array | None = None  # for each node, whether its group was known
+    confidence: Array | None = None  # if it was worked out while the task was at hand
 
     @property
     def k(self) -> int:

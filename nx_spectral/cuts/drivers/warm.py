@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.sparse import csgraph
 
+from ...graph.overlaps import overlaps
 from ...multilevel.coarsen import renumber
 from ...runtime.arrays import Array
 from ..cost import group_totals
@@ -30,6 +31,11 @@ def divide_from(task: Task, start: Array, k: int | None, rng: np.random.Generato
         labels = connected(task, renumber(task.finish(labels)))
         return Division(labels, task.in_scraps(labels), FROM_START)
     return Division(task.last_step(labels), np.zeros(task.level.n, bool))
+
+
+def share_kept(start: Array, labels: Array) -> float:
+    """The share of all nodes that are still with most of their earlier group."""
+    return float(overlaps(start, labels).max(axis=1).sum()) / len(labels)
 
 
 def _with_newcomers(task: Task, start: Array) -> Array:

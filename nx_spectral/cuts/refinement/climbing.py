@@ -64,10 +64,12 @@ def _relocate(level: Level, groups: Groups, offers: Offers, node: int, target: i
 
 
 @kernel
-def shed_overload(level: Level, cost: Cost, groups: Groups, offers: Offers, heap: Heap) -> None:
-    """Move the nodes that cost least out of the groups that are over their limit."""
+def shed_overload(
+    level: Level, cost: Cost, groups: Groups, offers: Offers, heap: Heap, nodes: Array
+) -> None:
+    """Move those `nodes` that cost least out of the groups that are over their limit."""
     W, labels, requeued = level.W, groups.labels, np.zeros(len(level.mass), np.int32)
-    for node in range(len(labels)):
+    for node in nodes:
         if overload(cost, labels[node], groups.size[labels[node]]):
             set_key(heap, node, _look(level, cost, groups, offers, node, True))
     while not is_empty(heap):

@@ -18,18 +18,21 @@ def improve(
     k: int | None,
     climbing: float,
     rng: np.random.Generator,
+    movable: Array | None = None,
 ) -> None:
     """Lower the overload, then the cost, of `labels` in place. With k None, groups may come and go.
 
-    `climbing` is how many edges may be visited in searches through worse partitions.
+    `climbing` is how many edges may be visited in searches through worse partitions. Without
+    those, moves can be confined to the `movable` nodes.
     """
+    nodes = np.arange(level.n) if movable is None else movable
     places = k or min(level.n, int(labels.max()) * 2 + 8) + 1
     inside, totals = ties_and_totals(level, labels, places)
     groups = Groups.of(labels, totals)
     least = LEAST_GAIN * abs(float(terms(cost, groups.cut, groups.mass).sum()))
     if excess(cost.limits, totals):
-        shed_overload(level, cost, groups, Offers.none(labels, inside), new_heap(level.n))
-    order = shuffled(np.arange(level.n), rng)
+        shed_overload(level, cost, groups, Offers.none(labels, inside), new_heap(level.n), nodes)
+    order = shuffled(nodes, rng)
     descend(level, cost, groups, order, _on_boundary(level, inside), least, 0.0, k is None)
     if not (k and climbing):
         return
