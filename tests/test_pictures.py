@@ -27,9 +27,9 @@ def test_any_graph_gets_distinct_positions_within_the_scale(G):
 @pytest.mark.parametrize(
     "G", [planted([500] * 6, 8, 3)[0], nx.grid_2d_graph(40, 40), nx.les_miserables_graph()]
 )
-def test_groups_lie_together_and_fill_the_picture(G):
+def test_given_groups_lie_together_and_fill_the_picture(G):
     labels = nxs.partition(G, 6).array
-    points = np.array(list(nxs.layout(G).values()))
+    points = np.array(list(nxs.layout(G, groups="spectral_cluster").values()))
     assert np.mean(labels[KDTree(points).query(points, [2])[1][:, 0]] == labels) > 0.9
     assert np.histogram2d(*points.T, bins=10, range=[[-1, 1]] * 2)[0].max() < 0.2 * len(G)
 

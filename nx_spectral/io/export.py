@@ -18,6 +18,7 @@ from ..options import generator
 from ..runtime.arrays import Array
 from ..runtime.collector import building_records
 from ..viz import placement, style
+from ..viz.grouping import Grouping, shown_grouping
 from . import looks
 from .columns import Column, distinct_names, escape, keys_of, values_of
 from .files import FilePath, replacing
@@ -59,7 +60,13 @@ class Export:
 
     @building_records()
     def __init__(
-        self, G: nx.Graph, groups: Any, layout: bool, restyle: bool, weight: Weight
+        self,
+        G: nx.Graph,
+        groups: Any,
+        layout: bool,
+        restyle: bool,
+        weight: Weight,
+        separate_groups: bool = False,
     ) -> None:
         self.G, self.weight, self.nodes = G, weight, list(G)
         self.records = list(map(G._node.__getitem__, self.nodes))
@@ -71,7 +78,9 @@ class Export:
             for node, record in zip(self.nodes, self.records, strict=True)
         ]
         # For each part of a look, each node's value or None.
-        self.looks = self._our_looks(style.group_numbers(G, self.nodes, groups), degree, layout)
+        self.looks = self._our_looks(
+            shown_grouping(G, self.nodes, groups), degree, layout, separate_groups
+        )
         self.keeps_own_colours = not restyle and looks.has_own_colours(self.own_looks)
         imposed = {"color", "size"} if restyle else set() if self.keeps_own_colours else {"color"}
         for part in looks.PARTS["node"] if any(self.own_looks) else ():
@@ -79,7 +88,9 @@ class Export:
                 ours = self.looks.get(part, repeat(None))
                 self.looks[part] = list(map(dict.get, self.own_looks, repeat(part), ours))
 
-    def _our_looks(self, groups: Array | None, degree: Array, may_lay_out: bool) -> dict[str, Any]:
+    def _our_looks(
+        self, groups: Grouping | None, degree: Array, may_lay_out: bool, separate_groups: bool
+    ) -> dict[str, Any]:
         sizes = style.node_sizes(degree).round(2)
         points = placement.own_positions(self.G, self.nodes)
         if own := [
@@ -88,12 +99,13 @@ class Export:
             # Pajek's lie between 0 and 1, where nodes of the usual size would hide each other.
             sizes *= min(np.ptp(own, axis=0).max() / REACH, 1) or 1
         elif points is None and may_lay_out and groups is not None:
-            points = placement.place(convert(self.G, self.weight), groups, generator(0))
+            together = groups.numbers if separate_groups else None
+            points = placement.place(convert(self.G, self.weight), together, generator(0))
         distinct, which = np.unique(sizes, return_inverse=True)
         parts: dict[str, Any] = {"size": distinct.astype(object)[which].tolist()}
         if groups is not None:
-            palette = list(map(looks.colour, style.colours(groups)))
-            parts["color"] = list(map(palette.__getitem__, groups.tolist()))
+            palette = list(map(looks.colour, style.colours(groups.ids)))
+            parts["color"] = list(map(palette.__getitem__, groups.numbers.tolist()))
         if points is not None:
             rows = (REACH * placement.fitted(points)).round(3).tolist()
             parts["position"] = [{"x": x, "y": y, "z": sum(z, 0.0)} for x, y, *z in rows]

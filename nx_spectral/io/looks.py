@@ -114,6 +114,13 @@ def show_name(record: dict[str, Any], key: str = "name") -> None:
 
 def has_own_colours(looks: Iterable[Look]) -> bool:
     """Whether nodes have colours other than those that an earlier export gave their groups."""
-    found = {tuple(look["color"].values()) for look in looks if "color" in look}
-    found.discard((*style.NO_GROUP, 1))
-    return found != {(*style.group_colour(group), 1) for group in range(len(found))}
+    coloured = [look for look in looks if "color" in look]
+    found = {tuple(look["color"].values()) for look in coloured} - {(*style.NO_GROUP, 1)}
+    if found == {(*style.group_colour(group), 1) for group in range(len(found))}:
+        return False
+    # Ids with gaps need more evidence: an export sizes every node, and plain black is anyone's.
+    return not (
+        all("size" in look for look in coloured)
+        and found != {(0, 0, 0, 1)}
+        and all(alpha == 1 and style.is_group_colour((r, g, b)) for r, g, b, alpha in found)
+    )

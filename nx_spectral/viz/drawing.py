@@ -12,13 +12,17 @@ from ..graph.weights import Weight
 from ..options import Seed, generator
 from ..runtime.arrays import Array
 from . import canvas, style
-from .placement import own_positions, place, shown_positions
+from .grouping import Grouping, group_names, shown_grouping
+from .palette import Palette, group_colours
+from .placement import positions
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # More edges than this only darken the picture, so a sample is drawn.
 MOST_EDGES = 60_000
+# In inches. The legend gets room of its own.
+SIZE, SIZE_WITH_LEGEND = (8, 8), (10, 8)
 
 
 def draw(
@@ -27,6 +31,9 @@ def draw(
     *,
     pos: Mapping[Any, Any] | None = None,
     groups: Any = None,
+    separate_groups: bool = False,
+    palette: Palette = None,
+    legend: bool = True,
     labels: int = 12,
     weight: Weight = "weight",
     seed: Seed = 0,
@@ -38,24 +45,54 @@ def draw(
     pos : dict, optional
         By default the nodes' ``pos`` attributes or, without them, `layout`.
     groups : as in `cut_scores`, optional
-        By default the attribute ``spectral_cluster``.
+        What decides the colours; by default the attribute ``spectral_cluster``.
+    separate_groups : bool
+        Whether the layout pulls the groups apart. By default it follows the edges alone.
+    palette : list, dict or str, optional
+        Colours in the order of the groups' ids, a colour for each group's own value, or the name
+        of a Matplotlib colormap.
+    legend : bool
+        Whether to list the largest groups, by name or else by their own values.
     labels : int
-        How many of the largest groups get their strongest member's name.
+        How many of the largest groups get their strongest member's name, where it finds room.
+
+    Examples
+    --------
+    >>> ax = nxs.draw(nx.karate_club_graph(), groups="club", palette={"Officer": "red"})
+    >>> [text.get_text() for text in ax.get_legend().get_texts()]
+    ['Mr. Hi', 'Officer']
     """
     graph, rng = convert(G, weight), generator(seed)
-    numbers = style.group_numbers(G, graph.nodes, groups)
-    if pos is None:
-        points = own_positions(G, graph.nodes)
-        points = shown_positions(G, graph.nodes) if points is None else points
-    elif missing := [node for node in graph.nodes if node not in pos]:
+    if pos is not None and (missing := [node for node in graph.nodes if node not in pos]):
         raise InputError(f"pos has no position for node {missing[0]!r}")
-    else:
-        points = np.array([pos[node] for node in graph.nodes], float)
-    ax = canvas.axes_or_new(ax, (8, 8))
-    points = place(graph, numbers, rng) if points is None else points[:, :2]
-    colours = canvas.rgb(np.zeros(len(graph), int) if numbers is None else numbers)
+    shown = shown_grouping(G, graph.nodes, groups)
+    grouping = shown or Grouping(np.zeros(len(graph), np.int32), [0], [0])
+    canvas.require_matplotlib()
+    from .annotations import add_legend, write_names
 
-    _draw_edges(ax, graph, points, colours, rng)
+    colours = group_colours(grouping, palette)
+    if pos is None:
+        points = positions(G, graph, shown.numbers if shown and separate_groups else None, rng)
+    else:
+        points = np.array([pos[node] for node in graph.nodes], float)[:, :2]
+    ax = canvas.axes_or_new(ax, SIZE_WITH_LEGEND if shown and legend else SIZE)
+    _draw_edges(ax, graph, points, grouping.numbers, colours, rng)
+    _draw_nodes(ax, graph, points, colours[grouping.numbers])
+    if shown:
+        members, names = (
+            report.strongest_members(graph, shown.numbers),
+            report.node_names(G, graph.nodes),
+        )
+        leaders = [members[group][0] for group in shown.largest(labels)]
+        write_names(ax, [names[node] for node in leaders], points[leaders])
+        if legend:
+            add_legend(ax, shown, group_names(G, graph.nodes, groups, shown), colours)
+    ax.set_aspect("equal")
+    ax.set_axis_off()
+    return ax
+
+
+def _draw_nodes(ax: "Axes", graph: PreparedGraph, points: Array, colours: Array) -> None:
     # The nodes cover about the same share of the picture, however many they are.
     areas = style.node_sizes(graph.degree) ** 1.5
     areas *= min(9000 / areas.sum(), 120 / areas.mean())
@@ -70,38 +107,26 @@ def draw(
         zorder=2,
         rasterized=not few,
     )
-    if numbers is not None:
-        leaders = [nodes[0] for nodes in report.strongest_members(graph, numbers)[:labels]]
-        names = report.node_names(G, graph.nodes)
-        _write_names(ax, [names[node] for node in leaders], points[leaders])
-    ax.set_aspect("equal")
-    ax.set_axis_off()
-    return ax
 
 
 def _draw_edges(
-    ax: "Axes", graph: PreparedGraph, points: Array, colours: Array, rng: np.random.Generator
+    ax: "Axes",
+    graph: PreparedGraph,
+    points: Array,
+    numbers: Array,
+    colours: Array,
+    rng: np.random.Generator,
 ) -> None:
     from matplotlib.collections import LineCollection
 
     ends = np.column_stack([graph.edges.rows(), graph.edges.indices])
     ends = rng.permutation(ends[ends[:, 0] < ends[:, 1]])[:MOST_EDGES]
-    inside = (colours[ends[:, 0]] == colours[ends[:, 1]]).all(axis=1, keepdims=True)
+    first, second = numbers[ends].T
+    inside = (first == second)[:, None]
     faintness = float(np.clip(20 / np.sqrt(len(ends) + 1), 0.12, 0.55))
     shades = np.hstack(
-        [np.where(inside, colours[ends[:, 0]], 0.5), faintness * np.where(inside, 1, 0.6)]
+        [np.where(inside, colours[first], 0.5), faintness * np.where(inside, 1, 0.6)]
     )
     lines = LineCollection(points[ends], colors=shades, linewidths=1.8 * faintness, zorder=1)
     lines.set_rasterized(len(ends) > 5000)
     ax.add_collection(lines)
-
-
-def _write_names(ax: "Axes", names: list[Any], points: Array) -> None:
-    from matplotlib.patheffects import withStroke
-
-    halo = [withStroke(linewidth=3, foreground="white")]
-    for name, point in zip(names, points, strict=True):
-        canvas.write(
-            ax, name, tuple(point), xytext=(0, 7), textcoords="offset points", ha="center",
-            fontsize=10, path_effects=halo,
-        )  # fmt: skip

@@ -14,7 +14,9 @@ from ..graph.prepared import GraphLike, convert
 from ..graph.weights import Weight
 from ..multilevel.level import Level
 from ..options import Seed, check_choice, check_count
-from . import canvas, style
+from . import canvas
+from .grouping import shown_grouping
+from .palette import usual_colours
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -76,13 +78,13 @@ def plot_adjacency(
 ) -> "Axes":
     """The weight matrix, sorted by group and then by degree, with each group's block outlined."""
     graph = convert(G, weight)
-    numbers = style.group_numbers(G, graph.nodes, groups)
-    if numbers is None:
+    grouping = shown_grouping(G, graph.nodes, groups)
+    if grouping is None:
         raise InputError("the nodes have no groups; call partition first, or pass groups=")
     ax = canvas.axes_or_new(ax, (6.4, 6.4))
     from matplotlib.patches import Rectangle
 
-    n, W = len(graph), graph.edges
+    n, W, numbers = len(graph), graph.edges, grouping.numbers
     pixels = min(n, MOST_PIXELS)
     pixel = np.argsort(np.lexsort((-graph.degree, numbers, numbers < 0))) * pixels // n
     image = np.bincount(pixel[W.rows()] * pixels + pixel[W.indices], W.weights, pixels**2)
@@ -94,7 +96,7 @@ def plot_adjacency(
     ax.imshow(shades, "Greys", vmin=0, vmax=1, extent=(0, n, n, 0))
     sizes = np.bincount(numbers[numbers >= 0])
     for end, size, colour in zip(
-        sizes.cumsum(), sizes, canvas.rgb(np.arange(len(sizes))), strict=True
+        sizes.cumsum(), sizes, usual_colours(grouping.ids)[:-1], strict=True
     ):
         ax.add_patch(
             Rectangle((end - size, end - size), size, size, fill=False, color=colour, linewidth=1.5)
@@ -114,7 +116,7 @@ def plot_tree(partition: Partition, ax: "Axes | None" = None) -> "Axes":
     def spot(tree: Tree) -> tuple[float, float]:
         return len(tree.path), (row[tree.groups[0]] + row[tree.groups[-1]]) / 2
 
-    waiting, colours, depth = [root], canvas.rgb(np.arange(partition.k)), 0
+    waiting, colours, depth = [root], usual_colours(range(partition.k)), 0
     while waiting:
         tree = waiting.pop()
         (x, y), depth = spot(tree), max(depth, len(tree.path))

@@ -1,71 +1,57 @@
 """How a node looks: its group's colour, and a size for its degree."""
 
 import colorsys
-from collections import Counter
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable
 
-import networkx as nx
 import numpy as np
 
-from ..api.result import Partition
-from ..graph.groups import is_blank, labels_of
 from ..runtime.arrays import Array
 
 Colour = tuple[int, int, int]
 
 # Okabe and Ito's colours and some of Paul Tol's: both sets were made for colour-blind readers.
 PALETTE = "0072B2 E69F00 009E73 CC79A7 56B4E9 D55E00 332288 999933 882255 F0E442 000000 44AA99"
-STORED_GROUPS = "spectral_cluster"
 NO_GROUP: Colour = (170, 170, 170)
 GOLDEN_TURN = 0.381966
+# Six digits of a turn repeat after so many steps, and a larger id might not fit a float.
+TURN_PERIOD = 10**6
+# Neighbouring ids differ in lightness as well as in hue.
+LIGHTNESSES = 3
 # Gephi's usual range, for positions of about ±1000.
 LEAST_SIZE, MOST_SIZE = 4.0, 40.0
+
+
+def turn(group: int) -> float:
+    """A fraction that is far from those of the ids before it."""
+    return group % TURN_PERIOD * GOLDEN_TURN % 1
 
 
 def group_colour(group: int) -> Colour:
     """Past the palette, hues step by the golden angle while the lightness cycles."""
     named = PALETTE.split()
-    if group < len(named):
-        red, green, blue = bytes.fromhex(named[group])
-    else:
-        shade = colorsys.hls_to_rgb(group * GOLDEN_TURN % 1, 0.35 + 0.17 * (group % 3), 0.65)
-        red, green, blue = (round(255 * channel) for channel in shade)
+    if group >= len(named):
+        return _shade(turn(group), group % LIGHTNESSES)
+    red, green, blue = bytes.fromhex(named[group])
     return red, green, blue
 
 
-def group_numbers(G: object, nodes: Sequence[Any], groups: Any) -> Array | None:
-    """Any partition as numbers from the commonest label down, with -1 for a blank or a fragment.
-
-    By default it is the one that `partition` stored, if there is one.
-    """
-    records = G._node.values() if isinstance(G, nx.Graph) else ()
-    if groups is None and not any(STORED_GROUPS in data for data in records):
-        return None
-    groups = STORED_GROUPS if groups is None else groups
-    labels = labels_of(G, nodes, groups)
-    counts = Counter(labels)
-    ranked = [label for label, _ in counts.most_common() if not is_blank(label)]
-    if set(ranked) == set(range(len(ranked))):
-        ranked = list(range(len(ranked)))
-    number = dict.fromkeys(counts, -1) | {label: place for place, label in enumerate(ranked)}
-    numbers = np.fromiter(map(number.__getitem__, labels), np.int32, len(labels))
-    if fragments := _in_fragments(G, groups):
-        numbers[[node in fragments for node in nodes]] = -1
-    return numbers
+def _shade(hue: float, lightness: int) -> Colour:
+    shade = colorsys.hls_to_rgb(hue, 0.35 + 0.17 * lightness, 0.65)
+    red, green, blue = (round(255 * channel) for channel in shade)
+    return red, green, blue
 
 
-def _in_fragments(G: Any, groups: Any) -> set[Any]:
-    """The nodes that a `Partition`, or the one stored under that name, has in its fragments."""
-    if isinstance(groups, str) and groups.endswith("_cluster"):
-        key = groups.removesuffix("cluster") + "fragment"
-        return {node for node, data in G._node.items() if data.get(key) is True}
-    return set().union(*groups.fragments) if isinstance(groups, Partition) else set()
+def is_group_colour(colour: Colour) -> bool:
+    """Whether some group has it. All hues of a lightness share their least and most channel."""
+    shades = (_shade(0, lightness) for lightness in range(LIGHTNESSES))
+    return bytes(colour).hex().upper() in PALETTE.split() or any(
+        (min(shade), max(shade)) == (min(colour), max(colour)) for shade in shades
+    )
 
 
-def colours(groups: Array) -> list[Colour]:
-    """The colour of each group, and last the one that -1 selects."""
-    return [*map(group_colour, range(groups.max(initial=-1) + 1)), NO_GROUP]
+def colours(ids: Iterable[int]) -> list[Colour]:
+    """The colour of each id, and last the one that the number -1 selects."""
+    return [*map(group_colour, ids), NO_GROUP]
 
 
 def node_sizes(degree: Array) -> Array:

@@ -29,6 +29,7 @@ def write_gexf(
     *,
     groups: Any = None,
     layout: bool = True,
+    separate_groups: bool = False,
     restyle: bool = False,
     weight: Weight = "weight",
 ) -> None:
@@ -45,6 +46,8 @@ def write_gexf(
         What decides the colours; by default the attribute ``spectral_cluster``.
     layout : bool
         Whether a graph with groups but no positions gets those of `layout`.
+    separate_groups : bool
+        Whether that layout pulls the groups apart. By default it follows the edges alone.
     restyle : bool
         Whether our colours and sizes replace those in the nodes' own ``viz`` attribute.
     weight : key, function of ``(u, v, data)``, or None
@@ -59,7 +62,8 @@ def write_gexf(
     >>> nx.read_gexf(io.BytesIO(file.getvalue())).nodes["0"]["club"]
     'Mr. Hi'
     """
-    save(path, gexf_document(Export(as_networkx(G), groups, layout, restyle, weight)))
+    export = Export(as_networkx(G), groups, layout, restyle, weight, separate_groups)
+    save(path, gexf_document(export))
 
 
 def gexf_document(export: Export) -> Iterator[str]:
