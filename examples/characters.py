@@ -7,4 +7,4 @@ import nx_spectral as nxs
 G = nx.les_miserables_graph()
 groups = nxs.partition(G)
 print(groups, groups.bridges(3).to_string(), sep="\n\n")
-nxs.draw(G).figure.savefig("characters.png", dpi=80, bbox_inches="tight")
+nxs.draw(G, groups=groups).figure.savefig("characters.png", dpi=80, bbox_inches="tight")
