@@ -13,10 +13,8 @@ from ..cuts.drivers.runners_up import as_on, first_of
 from ..cuts.selection.merit import Judge, Merit, as_judged, by_gap, by_modularity, by_saving
 from ..cuts.task import Task
 from ..graph.prepared import PreparedGraph
-from .request import Request
-
-# The objective that can choose k by itself. The others take the k of the default.
-SELF_COUNTING = "modularity"
+from ..runtime.arrays import Array
+from .request import SELF_COUNTING, Request
 
 
 class Job:
@@ -54,24 +52,20 @@ class Job:
         by_spectrum = self.task.geometric and self.request.objective != SELF_COUNTING
         if by_spectrum and (ratios := rank_counts(self.divider, counts)):
             return [self._divide(k)._replace(judge=partial(by_gap, ratios)) for k in ratios]
-        judged = [(self.merit(found), found) for found in map(self._divide, counts)]
+        judged = [(self.merit(found.labels), found) for found in map(self._divide, counts)]
         judged.sort(key=lambda pair: pair[0], reverse=True)
         return [found._replace(judge=partial(as_judged, merit)) for merit, found in judged]
 
-    def merit(self, found: Division) -> Merit:
+    def merit(self, labels: Array) -> Merit:
         """What compares divisions whose k may differ."""
         task, judge = self._judged_by
-        return judge(task, found.labels)
+        return judge(task, labels)
 
     @cached_property
     def _judged_by(self) -> tuple[Task, Judge]:
-        if self._counts_by_modularity:
+        if self.request.counts_by_modularity:
             return self._chooser[1], partial(by_modularity, self.request.resolution or 1.0)
         return self._chooser[1], by_saving
-
-    @property
-    def _counts_by_modularity(self) -> bool:
-        return self.request.objective == SELF_COUNTING or self.request.resolution is not None
 
     @cached_property
     def _chooser(self) -> tuple[Request, Task]:
@@ -85,7 +79,7 @@ class Job:
 
     def _with_k_free(self) -> Division:
         chooser, task = self._chooser
-        if self._counts_by_modularity:
+        if self.request.counts_by_modularity:
             chosen = divide_by_modularity(task, self.request.resolution or 1.0, self.rng)
         else:
             chosen = choose_groups(Divider(task, self.rng))

@@ -12,14 +12,14 @@ from ..cuts.drivers.warm import divide_from, share_kept
 from ..errors import InputError
 from ..graph.groups import among, read_groups
 from ..graph.prepared import PreparedGraph
-from ..multilevel.coarsen import inherit
+from ..multilevel.coarsen import inherit, renumber
 from ..runtime.arrays import Array
 from .counts import Job
 
 Search = Callable[[list[int] | None], Division]
 
 # A start that leaves fewer nodes than this in place no longer fits, and a new search competes.
-STILL_FITS = 0.9
+STILL_FITS = 0.8
 # New groups replace the start's if they lead by this share of what one group is worth.
 CLEAR_LEAD = 0.05
 
@@ -47,6 +47,13 @@ class Guidance:
             found = replace(found, start=graph.in_canonical_order(labels))
         return found
 
+    @classmethod
+    def holding(cls, found: Division) -> "Guidance":
+        """The labels that were known when it was found."""
+        if found.fixed is None:
+            return cls()
+        return cls(renumber(np.where(found.fixed, found.labels + 1, 0)) - (not found.fixed.all()))
+
     def __bool__(self) -> bool:
         return self.known is not None or self.start is not None
 
@@ -71,7 +78,7 @@ class Guidance:
     def _feasible(self, counts: list[int] | None) -> list[int] | None:
         if counts is None or self.known is None:
             return counts
-        least = len(self.names)
+        least = int(self.known.max()) + 1
         most = least + int(np.count_nonzero(self.known < 0))
         if not (feasible := [k for k in counts if least <= k <= most]):
             raise InputError(
@@ -100,7 +107,7 @@ def _started(job: Job, search: Search, counts: list[int] | None, told: Guidance)
     if warm.k > 1 and share_kept(told.start, warm.labels) >= STILL_FITS and not told.doubts_start:
         return warm
     fresh = search(counts)
-    old, new = job.merit(warm).value, job.merit(fresh).value
+    old, new = job.merit(warm.labels).value, job.merit(fresh.labels).value
     return fresh if new - old > CLEAR_LEAD * abs(old) / _real_groups(warm) else warm
 
 

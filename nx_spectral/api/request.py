@@ -18,6 +18,8 @@ from ..graph.shape import is_geometric
 from ..options import check_amount, check_choice
 from ..runtime.arrays import Array
 
+# The objective that can choose k by itself. The others take the k of the default.
+SELF_COUNTING = "modularity"
 # Weights keep this many bits, so that the rounding in a change of unit leaves them the same.
 WEIGHT_BITS = 32
 # Lighter edges count as this share of the heaviest, so that squares and quotients stay in range.
@@ -53,6 +55,11 @@ class Request:
             check_amount("imbalance", self.imbalance, allow_zero=True)
         if self.resolution is not None:
             check_amount("resolution", self.resolution)
+
+    @property
+    def counts_by_modularity(self) -> bool:
+        """Whether modularity decides k, where that is left free."""
+        return self.objective == SELF_COUNTING or self.resolution is not None
 
     def task(self, graph: PreparedGraph, geometric: bool | None = None) -> Task:
         """The job on the nodes in their canonical order, without its size limit.

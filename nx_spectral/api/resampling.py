@@ -7,13 +7,16 @@ from scipy import sparse
 
 from ..cuts.drivers.division import Division
 from ..cuts.selection.chance import rewired
+from ..cuts.selection.merit import Merit
 from ..graph.csr import Csr
 from ..graph.overlaps import overlaps
 from ..graph.prepared import PreparedGraph
 from ..multilevel.coarsen import renumber
+from ..multilevel.level import THREADED_ENTRIES
 from ..runtime.arrays import Array
 from ..runtime.threads import run_each
-from .counts import SELF_COUNTING, Job
+from .counts import Job
+from .guidance import Guidance
 from .printout import Printable, Printout, counted
 from .request import Request
 from .scores import score_labels
@@ -30,7 +33,7 @@ class Significance(Printable):
     p_value : float
         The share of all the graphs, this one included, whose groups score at least as well.
     measure : str
-        The name of the score: "modularity", or that of a cut objective, where lower is better.
+        The score's name: "nats saved", "modularity", or a cut objective, where lower is better.
     score : float
         That of these groups, fragments aside.
     random_scores : array of float
@@ -66,46 +69,50 @@ class Rerun:
         W, loops = self.graph.edges.subgraph(nodes), self.graph.loops[nodes]
         own = renumber(self.found.labels[nodes])
         # Any other way to choose k would find no groups in a random graph, and so no score.
-        is_free = self.k_was_free and self.request.objective == SELF_COUNTING
-        measure = "modularity" if self.request.objective == "community" else self.request.objective
-
-        def score(graph: PreparedGraph, labels: Array) -> float:
-            return float(getattr(score_labels(graph, labels), measure))
+        is_free = self.k_was_free and self.request.counts_by_modularity
+        k = None if is_free else int(own.max()) + 1
 
         def by_chance(rng: np.random.Generator) -> float:
             graph = PreparedGraph(range(W.n), rewired(W, rng), loops)
             # What was a mesh need not be one now.
-            kind = None if self.geometric else False
-            return score(graph, self._search(graph, kind, None if is_free else own.max() + 1, rng))
+            job = self._job(graph, None if self.geometric else False, rng)
+            return _score(job, job.run(None if k is None else [k]).labels).value
 
-        observed = score(PreparedGraph(range(W.n), W, loops), own)
-        random = np.array(run_each(by_chance, rngs, threaded=W.n > 500))
-        lead = (observed - random) * (1 if measure == "modularity" else -1)
+        job = self._job(PreparedGraph(range(W.n), W, loops), self.geometric, rngs[0])
+        measure, observed = _score(job, own)
+        random = np.array(run_each(by_chance, rngs, threaded=job.task.level.is_large))
+        lead = (observed - random) * (1 if job.task.objective.communal else -1)
         as_good = np.count_nonzero((lead <= 0) | np.isclose(observed, random, 1e-9, 1e-12))
         return Significance(float(1 + as_good) / (1 + len(rngs)), measure, observed, random)
 
     def stability(self, rngs: list[np.random.Generator]) -> Array:
         """For each group, the mean Jaccard index of its best match."""
         upper = sparse.triu(self.graph.edges.to_scipy(), format="csr")
+        held = Guidance.holding(self.found)
 
         def matches(rng: np.random.Generator) -> Array:
             kept = upper.copy()
             kept.data[rng.choice(kept.nnz, round(DROPPED_SHARE * kept.nnz), replace=False)] = 0
             W = Csr.from_scipy(kept + kept.T)  # a sum keeps no zeros
             graph = PreparedGraph(range(W.n), W, self.graph.loops)
-            k = None if self.k_was_free else self.found.k
-            labels = self._search(graph, self.geometric, k, rng)
+            counts = None if self.k_was_free else [self.found.k]
+            job = self._job(graph, self.geometric, rng)
+            labels = (held.run(job, job.run, counts) if held else job.run(counts)).labels
             # A node that lost all its edges says nothing of its group.
-            counts = (W.counts() > 0) | (self.graph.edges.counts() == 0)
-            return _best_jaccard(self.found.labels[counts], labels[counts], self.found.k)
+            tells = (W.counts() > 0) | (self.graph.edges.counts() == 0)
+            return _best_jaccard(self.found.labels[tells], labels[tells], self.found.k)
 
-        return np.mean(run_each(matches, rngs, threaded=upper.shape[0] > 500), axis=0)
+        return np.mean(run_each(matches, rngs, threaded=2 * upper.nnz >= THREADED_ENTRIES), axis=0)
 
-    def _search(
-        self, graph: PreparedGraph, geometric: bool | None, k: int | None, rng: np.random.Generator
-    ) -> Array:
-        job = Job(self.request, graph, self.request.task(graph, geometric), rng)
-        return job.run(None if k is None else [int(k)]).labels
+    def _job(self, graph: PreparedGraph, geometric: bool | None, rng: np.random.Generator) -> Job:
+        return Job(self.request, graph, self.request.task(graph, geometric), rng)
+
+
+def _score(job: Job, labels: Array) -> Merit:
+    if job.task.objective.communal:
+        return job.merit(labels)
+    name = job.request.objective
+    return Merit(name, getattr(score_labels(job.graph, labels), name))
 
 
 def _best_jaccard(groups: Array, others: Array, k: int) -> Array:

@@ -1,6 +1,7 @@
 """What `partition` and `bisect` return."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -197,7 +198,9 @@ class Partition(Printable):
         return Rerun(self._request, graph, self._geometric, self._division, self._k_was_free)
 
     def _with(self, division: Division) -> "Partition":
-        return Partition(self._graph, self._request, self._geometric, division, self._source)
+        """A relative, whose k did not come from the resolution."""
+        request = replace(self._request, resolution=None)
+        return Partition(self._graph, request, self._geometric, division, self._source)
 
     @cached_property
     def _is_fragment(self) -> Array:

@@ -13,6 +13,7 @@ from .cost import NO_LIMITS, Cost, Score, excess, group_totals
 from .effort import Effort
 from .objectives import Objective
 from .refinement.beliefs import HeldEdges
+from .refinement.local_search import improve
 from .refinement.vcycle import Refiner
 
 
@@ -74,6 +75,14 @@ class Task:
         cost = self.objective.fitted_cost(group_totals(level, labels))._replace(limits=self.limits)
         climbing = self.effort.climbing if self.effort and self.objective.climbs_on(level) else 0.0
         return Refiner(cost, int(labels.max()) + 1, climbing, rng)
+
+    def descend(
+        self, labels: Array, rng: np.random.Generator, movable: Array | None = None
+    ) -> Array:
+        """Meet the limits and make the moves that gain, with no search beyond them."""
+        labels, cost = labels.copy(), self.refiner(self.level, labels, rng).cost
+        improve(self.level, cost, labels, int(labels.max()) + 1, 0.0, rng, movable)
+        return labels
 
     def finish(self, labels: Array) -> Array:
         """The objective's last step, which may leave groups empty."""

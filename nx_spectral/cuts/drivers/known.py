@@ -11,7 +11,6 @@ from ...runtime.arrays import Array
 from ..cost import group_totals
 from ..initial.start import MANY_GROUPS
 from ..refinement.beliefs import Beliefs, HeldEdges, update_beliefs
-from ..refinement.local_search import improve
 from ..refinement.moves import Groups
 from ..selection.compression import Compression
 from ..task import Task, keep_groups
@@ -74,10 +73,9 @@ def refine_around(task: Task, labels: Array, known: Array, rng: np.random.Genera
     """Only the other nodes move, and no group is emptied."""
     level, is_free, k = task.level, known < 0, int(labels.max()) + 1
     if not task.objective.follows_resolutions or len(task.limits):
-        cost = task.objective.fitted_cost(group_totals(level, labels))._replace(limits=task.limits)
-        improve(level, cost, labels := labels.copy(), k, 0.0, rng, np.flatnonzero(is_free))
-        return labels
-    if k <= MANY_GROUPS and not Compression(level).is_beyond_chance(Groups.on(level, labels)):
+        return task.descend(labels, rng, np.flatnonzero(is_free))
+    is_faint = not Compression(level).is_beyond_chance(Groups.on(level, labels))
+    if is_faint and k <= MANY_GROUPS and len(level.W.indices):
         labels = keep_groups(labels, np.where(is_free, _spread(level, labels, is_free), known))
     edges = _FreeEdges(level, is_free)
     return keep_groups(labels, task.objective.last_step(edges, labels, group_totals(level, labels)))

@@ -6,10 +6,8 @@ from scipy.sparse import csgraph
 from ...graph.overlaps import overlaps
 from ...multilevel.coarsen import renumber
 from ...runtime.arrays import Array
-from ..cost import group_totals
 from ..initial.agglomeration import merge_down
 from ..refinement.connection import connected
-from ..refinement.local_search import improve
 from ..refinement.vcycle import overlay
 from ..task import Task
 from .division import Division
@@ -25,8 +23,7 @@ def divide_from(task: Task, start: Array, k: int | None, rng: np.random.Generato
     elif labels.max() >= k:
         groups = task.level.contract(labels)
         labels = merge_down(groups, task.objective.merging_cost(groups.totals()), k)[labels]
-    cost = task.objective.fitted_cost(group_totals(task.level, labels))._replace(limits=task.limits)
-    improve(task.level, cost, labels, int(labels.max()) + 1, 0.0, rng)
+    labels = task.descend(labels, rng)
     if k is None:
         labels = connected(task, renumber(task.finish(labels)))
         return Division(labels, task.in_scraps(labels), FROM_START)

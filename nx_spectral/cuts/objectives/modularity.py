@@ -17,7 +17,7 @@ def modularity_cost(total_mass: float, resolution: float = 1.0) -> Cost:
 
 def modularity(totals: Array, resolution: float = 1.0) -> float:
     total = float(totals[1].sum())
-    return 1 - value(modularity_cost(total, resolution), totals) / total
+    return 1 - value(modularity_cost(total, resolution), totals) / total if total else 0.0
 
 
 class Modularity(Objective):

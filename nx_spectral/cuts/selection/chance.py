@@ -14,8 +14,9 @@ from ...runtime.jit import helper, kernel
 FEWEST_DRAWS, MOST_DRAWS = 3, 19
 # The chance of a false find at each look, of which there are many.
 RISK = 1e-3
-# So many tries for each edge leave few of them where they were.
-SWAPS = 3
+# Rounds of swaps end once this share of the edges may be left in place. In a dense graph most
+# swaps fail, but there even a random graph has most of the same edges.
+UNMOVED, MOST_ROUNDS = 0.02, 6
 
 
 def beats_chance(
@@ -49,9 +50,13 @@ def rewired(W: Csr, rng: np.random.Generator) -> Csr:
     swapped = Csr(W.indptr, ordered.indices.astype(np.int32), np.empty(len(W.weights)))
     mirror = swapped._replace(weights=np.arange(len(W.indices))).to_scipy().T.tocsr().data
     movable = np.flatnonzero((counts[W.rows()] > 1) & (counts[swapped.indices] > 1))
-    if len(movable):
-        for _ in range(SWAPS):
-            _swap_ends(swapped, mirror, *rng.choice(movable, (2, len(movable) // 2)))
+    unmoved = 1.0
+    for _ in range(MOST_ROUNDS if len(movable) > 2 else 0):
+        edges = rng.permutation(movable[movable < mirror[movable]])
+        ends = np.where(rng.random(len(edges)) < 0.5, edges, mirror[edges])
+        unmoved *= 1 - _swap_ends(swapped, mirror, ends) / len(ends)
+        if unmoved < UNMOVED:
+            break
     upper = np.flatnonzero(np.arange(len(mirror)) < mirror)
     swapped.weights[upper] = rng.permutation(W.weights[W.rows() < W.indices])
     swapped.weights[mirror[upper]] = swapped.weights[upper]
@@ -70,12 +75,15 @@ def _are_tied(W: Csr, node: int, other: int) -> bool:
 
 
 @kernel
-def _swap_ends(W: Csr, mirror: Array, firsts: Array, seconds: Array) -> None:
-    """Turn each pair of entries a→b and c→d into a→d and c→b, and their mirrors with them."""
-    for place in range(len(firsts)):
-        ab, cd = firsts[place], seconds[place]
+def _swap_ends(W: Csr, mirror: Array, entries: Array) -> int:
+    """Turn each pair of `entries` a→b and c→d into a→d and c→b. Returns how many changed."""
+    changed = 0
+    for place in range(1, len(entries), 2):
+        ab, cd = entries[place - 1], entries[place]
         ba, dc = mirror[ab], mirror[cd]
         a, b, c, d = W.indices[ba], W.indices[ab], W.indices[dc], W.indices[cd]
         if not (_are_tied(W, a, d) or _are_tied(W, c, b)):
             W.indices[ab], W.indices[dc], W.indices[cd], W.indices[ba] = d, a, b, c
             mirror[ab], mirror[dc], mirror[cd], mirror[ba] = dc, ab, ba, cd
+            changed += 2
+    return changed
