@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from .api.spectrum import Spectrum as Spectrum
     from .api.spectrum import fiedler_vector as fiedler_vector
     from .api.spectrum import spectrum as spectrum
+    from .api.tracking import Tracking as Tracking
+    from .api.tracking import track as track
     from .api.tree import Tree as Tree
     from .errors import ConvergenceError as ConvergenceError
     from .errors import EmptyGraphError as EmptyGraphError
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
     from .graph.prepared import prepare as prepare
     from .io.gexf.writer import write_gexf as write_gexf
     from .io.read import read_graph as read_graph
+    from .io.report.page import write_report as write_report
     from .points.estimators import SpectralClustering as SpectralClustering
     from .points.estimators import SpectralEmbedding as SpectralEmbedding
     from .points.functions import spectral_clustering as spectral_clustering
@@ -49,6 +52,7 @@ _HOMES = {
     "api.resampling": ["Significance"],
     "api.result": ["Partition"],
     "api.scores": ["CutScores", "cut_scores"],
+    "api.tracking": ["Tracking", "track"],
     "api.tree": ["Tree"],
     "api.embed": ["embed"],
     "api.spectrum": ["Spectrum", "fiedler_vector", "spectrum"],
@@ -60,6 +64,7 @@ _HOMES = {
     "io.gexf.writer": ["write_gexf"],
     "points.graph": ["graph_from_points"],
     "io.read": ["read_graph"],
+    "io.report.page": ["write_report"],
     "viz.drawing": ["draw"],
     "viz.placement": ["layout"],
     "viz.plots": ["plot_adjacency", "plot_spectrum", "plot_sweep", "plot_tree"],
