@@ -1,0 +1,1 @@
+"""One HTML page on a partition, for readers who run no code."""
