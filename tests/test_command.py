@@ -105,6 +105,136 @@ def test_unweighted_reads_no_weights(run):
     assert json.loads(run("partition a.csv -k 2 --unweighted --json"))["cut"] == 2
 
 
+def test_known_labels_come_from_a_table_or_an_attribute(run):
+    Path("sides.csv").write_text("id,side\n007,left\n7,right\n")
+    for options in "--known sides.csv", "--nodes sides.csv --known side":
+        facts = json.loads(run(f"partition edges.csv -k 2 {options} --json"))
+        names = [facts["groups"][facts["labels"][node]]["name"] for node in ("007", "7")]
+        assert names == ["left", "right"]
+
+
+@pytest.mark.parametrize("start", ["a.gexf", "a.graphml.gz", "a.csv", "spectral_cluster"])
+def test_a_start_settles_which_of_equal_cuts_is_taken(run, start):
+    G = nx.cycle_graph(12)
+    for shift in 0, 2:
+        halves = {str(node): (node + shift) % 12 // 6 for node in G}
+        nx.set_node_attributes(G, dict(enumerate(halves.values())), "spectral_cluster")
+        nx.write_gexf(G, "a.gexf")
+        nx.write_graphml(G, "a.graphml.gz")
+        pd.Series(halves, name="group").rename_axis("id").to_csv("a.csv")
+        assert json.loads(run(f"partition a.gexf -k 2 --start {start} --json"))["labels"] == halves
+
+
+def test_further_questions_in_text_and_json(run):
+    line = "partition example:karate -k 2,3 --describe --significance 9 --stability 3 --levels"
+    facts = json.loads(run(f"{line} --json"))
+    assert {trait["value"] for trait in facts["traits"]} == {"Mr. Hi", "Officer"}
+    assert facts["significance"]["p_value"] == 0.1
+    assert len(facts["stability"]) == facts["k"] and min(facts["stability"]) > 0.5
+    assert facts["labels"] in [level["labels"] for level in facts["levels"]]
+    assert facts["merit"]["value"] >= facts["alternatives"][0]["merit"]["value"]
+    assert len(facts["confidence"]) == 34 and facts["confidence"]["33"] > 0.9
+    for words in "club: Officer", "p = 0.1 against 9", "Stability over 3 runs", "Levels":
+        assert words in run(line)
+    assert "No node attribute" in run("partition edges.csv --describe")
+
+
+def test_a_higher_resolution_gives_more_groups(run):
+    low, high = (run(f"partition example:lesmis --resolution {r} --json") for r in (0.3, 3))
+    assert json.loads(low)["k"] < json.loads(high)["k"]
+
+
+def test_a_report_says_what_was_read(run):
+    run("partition edges.csv -k 2 -o report.html")
+    page = Path("report.html").read_text("utf-8")
+    assert "6 nodes and 7 undirected edges" in page and "Zoë" in page
+
+
+def test_groups_are_pulled_apart_only_on_request(run):
+    G = nx.gnm_random_graph(100, 500, seed=0)
+    nx.set_node_attributes(G, {node: node % 2 for node in G}, "coin")
+    nx.write_gexf(G, "a.gexf")
+
+    def gap(flag):
+        run(f"score a.gexf --groups coin -o b.graphml --plot b.png {flag}")
+        nodes = pd.DataFrame(list(nx.read_graphml("b.graphml").nodes.values()))
+        centres = nodes.groupby("coin")[["x", "y"]].mean()
+        return np.linalg.norm(centres.diff().iloc[1]) / np.linalg.norm(nodes[["x", "y"]].std())
+
+    assert gap("") < 0.5 < 1 < gap("--separate-groups")
+
+
+def test_score_counts_the_nodes_that_it_skips(run):
+    Path("groups.csv").write_text("id,group\n007,a\n7,a\nNA,b\n")
+    facts = json.loads(run("score edges.csv --groups groups.csv --json"))
+    assert (facts["skipped"], facts["cut"]) == (3, 6)
+
+
+def test_help_and_a_plain_partition_import_little(run):
+    script = """
+import sys
+from nx_spectral.cli.main import build_parser, main
+build_parser()
+assert not {"numpy", "networkx"} & set(sys.modules)
+for file in "example:lesmis", "a.gexf":  # Arrow itself imports pandas when it reads a table
+    assert main(["partition", file, "-o", "a.gexf", "--overwrite-input"]) == 0
+assert "pandas" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.fixture
+def years(run):
+    """Cliques of 12 and 8. Then the first loses half its nodes, and one of 7 and a loner come."""
+    first = nx.disjoint_union(nx.complete_graph(12), nx.complete_graph(8))
+    first.add_edge(11, 12)
+    second = nx.compose(first.subgraph(range(6, 20)), nx.complete_graph(range(20, 27)))
+    second.add_edge(19, 20)
+    second.add_node(27, file="mine")
+    nx.to_pandas_edgelist(first).to_parquet("a.parquet")
+    nx.write_gexf(second, "b.gexf")
+    return "a.parquet b.gexf"
+
+
+def test_track_matches_nodes_across_formats(run, years):
+    facts = json.loads(run(f"track {years} --json"))
+    assert [step["sizes"] for step in facts["steps"]] == [
+        {"0": 12, "1": 8},
+        {"0": 6, "1": 8, "2": 7},
+    ]
+    assert [(x["step"], x["event"], x["to_ids"]) for x in facts["events"]] == [
+        ("b.gexf", "birth", [2])
+    ]
+    assert "birth of 2 (7 nodes)" in run(f"partition {years}")
+    nx.write_edgelist(nx.karate_club_graph(), "club.txt", data=False)
+    assert "0 events" in run("track example:karate club.txt -k 2 --unweighted")
+
+
+@pytest.mark.parametrize(("name", "read"), [("o.csv", pd.read_csv), ("o.parquet", pd.read_parquet)])
+def test_track_writes_one_long_table(run, years, name, read):
+    run(f"track {years} -o {name}")
+    table = read(name)
+    assert list(table)[:3] == ["file", "node", "spectral_cluster"]
+    assert table.groupby(["file", "spectral_cluster"]).size().tolist() == [12, 8, 6, 8, 7]
+    assert table["file_"].iloc[-1] == "mine" and table["spectral_confidence"].dtype.kind == "f"
+
+
+def test_track_writes_a_graph_for_each_file_and_never_over_one(run, years):
+    run(f"track {years} -o out.gexf --plot out.png")
+    first, second = (nx.read_gexf(f"out-{name}.gexf").nodes["8"] for name in "ab")
+    assert first["viz"]["color"] == second["viz"]["color"] and Path("out-b.png").exists()
+    assert "--overwrite-input" in run("track a.parquet out-a.gexf -o out.gexf", 1)
+    run("track b.gexf b.gexf -o out.graphml.gz")
+    assert Path("out-1.graphml.gz").exists() and Path("out-2.graphml.gz").exists()
+
+
+def test_track_matches_two_mode_files_of_which_one_has_an_id_on_both_sides(run):
+    pairs = [(u, v + 100) for u in range(12) for v in range(12) if u // 6 == v // 6]
+    for name, more in ("a.csv", []), ("b.csv", [(0, 1)]):
+        pd.DataFrame(pairs + more, columns=["source", "target"]).to_csv(name, index=False)
+    assert "0 events" in run("track a.csv b.csv --bipartite -k 2")
+
+
 def test_embed_and_spectrum(run):
     G = nx.karate_club_graph()
     np.testing.assert_allclose(
@@ -130,6 +260,33 @@ def test_embed_and_spectrum(run):
         ("score edges.csv --groups clubs.csv", "no such file"),
         ("partition edges.csv --separator tab", "--separator"),
         ("score edges.csv --groups club -o old.gexf", "'club'"),
+        ("partition edges.csv --known club", "no node has the attribute 'club'"),
+        ("partition edges.csv --known empty.csv -o empty.csv", "--overwrite-input"),
+        ("partition edges.csv --start old.gexf -o old.gexf", "--overwrite-input"),
+        ("partition edges.csv --start gone.gexf", "no such file"),
+        ("partition edges.csv -k 2 --resolution 2", "only one"),
+        ("partition edges.csv --stability 0", "at least 1"),
+        ("score edges.csv -o out.html", "only partition"),
+        ("partition edges.csv edges.csv -o out.html", "only partition"),
+        ("partition edges.csv edges.csv --levels", "levels cannot be used with several files"),
+        ("track edges.csv empty.csv -o out.gexf", "empty.csv"),
+        ("track edges.csv empty.csv -o empty.csv", "--overwrite-input"),
+        ("track example:karate edges.csv -k 7 -o out.gexf", "'edges.csv': k=7"),
+        ("partition edges.csv -k 2 --scheduler local -o out.html", "only partition"),
+        ("partition edges.csv edges.csv -k 2 --scheduler local", "one file"),
+        *(
+            (f"partition edges.csv -k 2 --scheduler local --{option}", "used with --scheduler")
+            for option in (
+                "resolution 2",
+                "known a",
+                "start a",
+                "describe",
+                "significance",
+                "stability",
+                "levels",
+                "separate-groups",
+            )
+        ),
     ],
 )
 def test_a_fault_is_one_line_and_harms_nothing(run, line, message):

@@ -6,8 +6,8 @@ from contextlib import nullcontext
 from ..errors import InputError
 from ..io.columns import as_text
 from . import outputs
-from .commands import score_facts
-from .parser import build_parser
+from .findings import score_facts
+from .parser import refuse_all_but
 
 SUPPORTED = {
     "k",
@@ -71,14 +71,11 @@ def run(options: Namespace) -> tuple[str, str]:
 
 
 def _check(options: Namespace) -> None:
-    defaults = vars(build_parser().parse_args(["partition", "--", options.file]))
-    for name in sorted(defaults.keys() - SUPPORTED):
-        if getattr(options, name) != defaults[name]:
-            raise InputError(
-                f"the option for {name.replace('_', ' ')} cannot be used with --scheduler"
-            )
+    if options.more_files:
+        raise InputError("--scheduler takes one file")
+    refuse_all_but(options, SUPPORTED, "--scheduler")
     if not isinstance(options.k, int):
         raise InputError("--scheduler needs one value for -k")
     outputs.check_outputs(options)
-    if options.output and outputs.format_of(options.output) in outputs.GRAPH_FORMATS:
+    if outputs.writes_graph(options):
         raise InputError(f"{options.output}: with --scheduler, the output is .parquet or .csv")

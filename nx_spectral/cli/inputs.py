@@ -9,6 +9,7 @@ import networkx as nx
 
 from ..errors import InputError
 from ..graph.prepared import PreparedGraph
+from ..graph.weights import Weight
 from ..io.names import plain, some
 from ..io.read import finish, read_network
 from ..io.source import Source, blaming
@@ -17,11 +18,17 @@ from ..runtime.progress import announce
 from .parser import EXAMPLES
 
 TABLE_EXTENSIONS = ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet"
+GRAPH_EXTENSIONS = ".gexf", ".graphml"
 GROUP_NAMES = "spectralcluster", "group", "cluster", "community", "modularityclass"
 
 
 def reads_graph_file(options: Namespace) -> bool:
     return not (options.points or options.file in EXAMPLES)
+
+
+def weight_of(options: Namespace) -> Weight:
+    """A file's weights are simply not read, so its repeated rows still add up."""
+    return None if options.unweighted and not reads_graph_file(options) else "weight"
 
 
 def read_input(options: Namespace, needs_graph: bool) -> tuple[nx.Graph | PreparedGraph, str]:
@@ -36,7 +43,7 @@ def read_input(options: Namespace, needs_graph: bool) -> tuple[nx.Graph | Prepar
     if options.points:
         return _read_points(options)
     network = read_network(_source(options))
-    has_sides = options.output and network.sides is not None
+    has_sides = network.sides is not None and (options.output or options.command == "track")
     if (
         needs_graph
         or has_sides
@@ -61,21 +68,37 @@ def _beside(options: Namespace, path: str) -> Source:
     return _source(options).beside(path, options.node_encoding, options.node_sheet)
 
 
-def read_groups(options: Namespace, nodes: Any) -> Any:
-    """The name of an attribute, or a dict from a table of ids and groups."""
-    if not (options.groups.lower().endswith(TABLE_EXTENSIONS) or os.path.isfile(options.groups)):
-        return options.groups
-    from ..io.tables.node_tables import read_node_table
-    from ..io.tables.table import UNNAMED
+def named_groups(options: Namespace) -> list[str]:
+    """The attributes and files that the options name as holding groups."""
+    return list(filter(None, map(vars(options).get, ("groups", "known", "start"))))
 
+
+def names_file(given: str) -> bool:
+    return Source(given).suffix in TABLE_EXTENSIONS + GRAPH_EXTENSIONS or os.path.isfile(given)
+
+
+def read_groups(options: Namespace, given: str, nodes: Any) -> Any:
+    """The name of an attribute, or a dict from a file of ids and groups."""
+    if not names_file(given):
+        return given
     by_text = {str(node): node for node in nodes}
-    rows = read_node_table(_beside(options, options.groups), options.node_id, by_text)
-    names = list({name: None for row in rows.values() for name in row if name != UNNAMED})
-    names = [name for usual in GROUP_NAMES for name in names if plain(name) == usual][:1] or names
-    if len(names) != 1:
+    file = _beside(options, given)
+    if file.suffix in GRAPH_EXTENSIONS:
+        rows = finish(read_network(Source(given, weight=False, max_bytes=file.max_bytes)))._node
+        unnamed = None
+    else:
+        from ..io.tables.node_tables import read_node_table
+        from ..io.tables.table import UNNAMED
+
+        rows, unnamed = read_node_table(file, options.node_id, by_text), UNNAMED
+    names = list({name: None for row in rows.values() for name in row if name != unnamed})
+    usual = [name for usual in GROUP_NAMES for name in names if plain(name) == usual]
+    if not usual and file.suffix in GRAPH_EXTENSIONS:
+        raise InputError("its nodes have no spectral_cluster or other groups", file=given)
+    if len(names := usual[:1] or names) != 1:
         raise InputError(
-            f"{options.groups}: which column holds the groups ({some(names) or 'none is left'})? "
-            "Join the table with --nodes, and name the column with --groups"
+            f"{given}: which column holds the groups ({some(names) or 'none is left'})? "
+            "Join the table with --nodes, and name the column in place of the file"
         )
     return {by_text.get(id_, id_): row.get(names[0]) for id_, row in rows.items()}
 

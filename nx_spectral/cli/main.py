@@ -17,12 +17,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from networkx import NetworkXException
 
         from ..runtime.progress import showing
-        from . import cluster, commands
+        from . import cluster, commands, tracking
 
         try:
             with warnings.catch_warnings(record=True) as notes, showing(sys.stderr.isatty()):
-                runner = cluster if getattr(options, "scheduler", None) else commands
-                account, report = runner.run(options)
+                if getattr(options, "scheduler", None):
+                    account, report = cluster.run(options)
+                elif options.command == "track" or getattr(options, "more_files", None):
+                    account, report = tracking.run(options)
+                else:
+                    account, report = commands.run(options)
             _say(f"read {account}")
             for note in notes:
                 _say(note.message)

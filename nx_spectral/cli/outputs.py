@@ -3,7 +3,7 @@
 import os
 import warnings
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +16,11 @@ from ..io.files import COMPRESSORS, replacing
 from ..io.gexf.writer import gexf_document
 from ..io.graphml.writer import graphml_document
 from ..runtime.progress import announce
+from .inputs import named_groups
 
 GRAPH_FORMATS = {"gexf": gexf_document, "graphml": graphml_document}
+TABLE_FORMATS = "csv", "parquet"
+REPORT_FORMAT = "html"
 PICTURE_FORMATS = "png", "svg", "pdf"
 
 
@@ -26,11 +29,21 @@ def format_of(path: str) -> str:
     return (name.with_suffix("") if name.suffix in COMPRESSORS else name).suffix.lstrip(".")
 
 
-def check_outputs(options: Namespace) -> None:
+def writes_graph(options: Namespace) -> bool:
+    return format_of(options.output or "") in GRAPH_FORMATS
+
+
+def check_outputs(
+    options: Namespace, can_report: bool = False, also_read: Sequence[str] = ()
+) -> None:
     """Refuse, before any work is done, what could not or should not be written."""
-    inputs = [options.file, options.nodes, getattr(options, "groups", None)]
+    inputs = [options.file, options.nodes, *named_groups(options), *also_read]
+    if format_of(options.output or "") == REPORT_FORMAT and not can_report:
+        raise InputError(
+            f"{options.output}: only partition writes a report, of one file and without --scheduler"
+        )
     for path, formats in (
-        (options.output, (*GRAPH_FORMATS, "csv", "parquet")),
+        (options.output, (*GRAPH_FORMATS, *TABLE_FORMATS, *[REPORT_FORMAT] * can_report)),
         (options.plot, PICTURE_FORMATS),
     ):
         if path is None:
@@ -60,28 +73,42 @@ def _is_part_of(output: str, source: str) -> bool:
 
 def write_output(options: Namespace, G: Any, table: Callable[[], Any], weight: Weight) -> None:
     """`table` gives the new columns. A NetworkX graph already has them on its nodes."""
+    if writes_graph(options):
+        write_graph(options, G, weight)
+    else:
+        write_table(options.output, with_attributes(G, table()))
+
+
+def write_graph(options: Namespace, G: nx.Graph, weight: Weight) -> None:
     announce("Writing")
-    kind = format_of(options.output)
-    if kind in GRAPH_FORMATS:
-        export = Export(G, None, options.layout, options.restyle, weight)
-        save(options.output, GRAPH_FORMATS[kind](export))
-        if options.command in ("partition", "score") and export.keeps_own_colours:
-            warnings.warn(
-                "the nodes keep their own colours; --restyle colours them by group", stacklevel=1
-            )
-        return
+    export = Export(G, None, options.layout, options.restyle, weight, options.separate_groups)
+    save(options.output, GRAPH_FORMATS[format_of(options.output)](export))
+    if options.command in ("partition", "score", "track") and export.keeps_own_colours:
+        warnings.warn(
+            "the nodes keep their own colours; --restyle colours them by group", stacklevel=1
+        )
+
+
+def with_attributes(G: Any, rows: Any) -> Any:
+    """All that the nodes of a NetworkX graph hold, or for any other graph the `rows` alone."""
     import pandas as pd
 
+    if not isinstance(G, nx.Graph):
+        return rows
+    return pd.DataFrame(list(G._node.values()), rows.index, dtype=object)
+
+
+def write_table(path: str, rows: Any) -> None:
     from ..io.tables.writers import write_csv, write_parquet
 
-    with replacing(options.output) as file:
-        rows = table()
-        if isinstance(G, nx.Graph):
-            rows = pd.DataFrame(list(G._node.values()), rows.index, dtype=object)
-        (write_parquet if kind == "parquet" else write_csv)(rows, file)
+    announce("Writing")
+    with replacing(path) as file:
+        (write_parquet if format_of(path) == "parquet" else write_csv)(rows, file)
 
 
-def save_plot(path: str, paint: Callable[[Any], object], size: tuple[float, float]) -> None:
+def save_plot(
+    path: str, paint: Callable[[Any], object], size: tuple[float, float] = (8, 8)
+) -> None:
     from matplotlib.figure import Figure
 
     announce("Drawing")

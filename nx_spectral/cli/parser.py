@@ -1,6 +1,7 @@
 """The command's options."""
 
 import argparse
+from collections.abc import Collection
 from typing import Any, NoReturn
 
 from .. import __version__
@@ -28,24 +29,14 @@ def build_parser() -> argparse.ArgumentParser:
         return added.add_argument
 
     add = command("partition", "cut a graph into groups, and print them")
-    add(
-        "-k",
-        type=_counts,
-        help="the number of groups, or several as 4,6,8; by default it is chosen",
-    )
+    _add_search_options(add)
     add("--method", default="kway", help="kway or recursive")
-    add(
-        "--objective",
-        default="community",
-        help="community, normalized_cut, ratio_cut, conductance, modularity or cut",
-    )
     add(
         "--imbalance",
         type=float,
         metavar="E",
         help="no group gets over (1 + E) times the mean size",
     )
-    add("--effort", default="normal", help="low, normal, high or highest")
     add("--rounding", help="kmeans or qr; by default both compete")
     add("--no-refine", dest="refine", action="store_false", help="stop at the spectral cut")
     add(
@@ -55,6 +46,37 @@ def build_parser() -> argparse.ArgumentParser:
     )
     add("--compare", metavar="ATTRIBUTE", help="set the groups against a node attribute")
     add("--bridges", type=int, metavar="N", help="list the N nodes that most tie groups together")
+    add(
+        "--known",
+        metavar="GROUPS",
+        help="labels to hold: an attribute, or a table of ids and groups",
+    )
+    add("--start", metavar="GROUPS", help="groups to continue from: the same, or an earlier output")
+    add(
+        "--describe",
+        nargs="*",
+        metavar="ATTRIBUTE",
+        help="say what sets each group apart; by default in all node attributes",
+    )
+    add(
+        "--significance",
+        nargs="?",
+        type=int,
+        const=19,
+        metavar="RUNS",
+        help="set the groups against random graphs; by default %(const)s",
+    )
+    add(
+        "--stability",
+        nargs="?",
+        type=int,
+        const=20,
+        metavar="RUNS",
+        help="find the groups again with some edges dropped; by default %(const)s times",
+    )
+    add("--levels", action="store_true", default=None, help="list coarser and finer groups")
+
+    _add_search_options(command("track", "follow groups through several graphs"))
 
     add = command("score", "score groups that you already have")
     add(
@@ -76,6 +98,43 @@ def build_parser() -> argparse.ArgumentParser:
     )
     add("--tol", type=float, help="the largest residual")
     return parser
+
+
+def default_options(command: str) -> dict[str, Any]:
+    return vars(build_parser().parse_args([command, "file"]))
+
+
+def refuse_all_but(options: argparse.Namespace, supported: Collection[str], mode: str) -> None:
+    """Raise if any other option was given, since `mode` would ignore it."""
+    from ..errors import InputError
+
+    for name, default in sorted(default_options(options.command).items()):
+        if name not in (*supported, "file") and getattr(options, name) != default:
+            raise InputError(f"the option for {name.replace('_', ' ')} cannot be used with {mode}")
+
+
+def _add_search_options(add: Any) -> None:
+    add(
+        "more_files",
+        nargs="*",
+        default=[],
+        metavar="later",
+        help="later graphs, through which to track the groups",
+    )
+    add(
+        "-k",
+        type=_counts,
+        help="the number of groups, or several as 4,6,8; by default it is chosen",
+    )
+    add(
+        "--resolution", type=float, metavar="R", help="in place of -k: above 1 the groups are finer"
+    )
+    add(
+        "--objective",
+        default="community",
+        help="community, normalized_cut, ratio_cut, conductance, modularity or cut",
+    )
+    add("--effort", default="normal", help="low, normal, high or highest")
 
 
 def _add_common_options(parser: argparse.ArgumentParser) -> None:
@@ -118,7 +177,12 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
     add("--kernel", help="with --points: how distances become weights")
 
     add = parser.add_argument_group("output").add_argument
-    add("-o", "--output", metavar="OUT", help="a .gexf, .graphml, .csv or .parquet file")
+    add(
+        "-o",
+        "--output",
+        metavar="OUT",
+        help="a .gexf, .graphml, .csv or .parquet file; for partition also an .html report",
+    )
     add("--plot", metavar="PICTURE", help="a .png, .svg or .pdf file")
     add("--json", action="store_true", help="print JSON")
     add(
@@ -127,6 +191,7 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
         action="store_false",
         help="compute no positions for GEXF or GraphML",
     )
+    add("--separate-groups", action="store_true", help="pull the groups apart in the layout")
     add("--restyle", action="store_true", help="replace the colours and sizes that the input had")
     add("--overwrite-input", action="store_true", help="allow an output to replace an input")
 
