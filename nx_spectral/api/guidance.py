@@ -8,7 +8,7 @@ import numpy as np
 
 from ..cuts.drivers.division import Division
 from ..cuts.drivers.known import AROUND_KNOWN, claimed, matched, refine_around
-from ..cuts.drivers.warm import divide_from, share_kept
+from ..cuts.drivers.warm import divide_from, divide_into_k_from, share_kept, with_clear_gains
 from ..errors import InputError
 from ..graph.groups import among, read_groups
 from ..graph.prepared import PreparedGraph
@@ -98,21 +98,26 @@ def _cut_down(graph: PreparedGraph, start: Any) -> Any:
 
 
 def _started(job: Job, search: Search, counts: list[int] | None, told: Guidance) -> Division:
-    assert told.start is not None
-    earlier = int(told.start.max()) + 1
-    k = counts and min(counts, key=lambda count: abs(count - earlier))
-    warm = divide_from(job.limited(k or earlier), told.start, k or None, job.rng)
-    if warm.k < (k or 0) or not job.request.allows(warm):
+    start = told.start
+    assert start is not None
+    earlier = int(start.max()) + 1
+    if counts is None:
+        k, warm = 0, divide_from(job.limited(earlier), start, job.rng)
+    else:
+        k = min(counts, key=lambda count: abs(count - earlier))
+        warm = divide_into_k_from(job.limited(k), start, k, job.rng)
+    if warm.k < k or not job.request.allows(warm):
         return search(counts)
-    if warm.k > 1 and share_kept(told.start, warm.labels) >= STILL_FITS and not told.doubts_start:
+    fits = warm.k > 1 and share_kept(start, warm.labels) >= STILL_FITS
+    if fits and not told.doubts_start:
         return warm
     fresh = search(counts)
+    if fits and counts is None:
+        revised = with_clear_gains(job.task.level, warm.labels, fresh.labels)
+        return warm if (revised == warm.labels).all() else divide_from(job.task, revised, job.rng)
     old, new = job.merit(warm.labels).value, job.merit(fresh.labels).value
-    return fresh if new - old > CLEAR_LEAD * abs(old) / _real_groups(warm) else warm
-
-
-def _real_groups(found: Division) -> int:
-    return max(len(np.unique(found.labels[~found.fragments])), 1)
+    groups = len(np.unique(warm.labels[~warm.fragments]))
+    return fresh if new - old > CLEAR_LEAD * abs(old) / groups else warm
 
 
 def _around(job: Job, found: Division, known: Array, k_is_free: bool) -> Division:

@@ -90,8 +90,6 @@ def partition(
     """
     if not isinstance(rounding, Rounding | None):
         check_choice("rounding", rounding, ("kmeans", "qr"))
-    if k is not None and resolution is not None:
-        raise InputError("k and resolution both set the number of groups; give only one")
     request = Request(objective, method, refine, imbalance, effort, rounding, resolution)
     return find_partition(
         G,
@@ -109,6 +107,9 @@ def find_partition(
     G: GraphLike, k: object, request: Request, read_guidance: Callable[[PreparedGraph], Guidance],
     weight: Weight, seed: Seed, store_as: str | None, progress: bool,
 ) -> Partition:  # fmt: skip
+    """`partition`, with its options gathered."""
+    if k is not None and request.resolution is not None:
+        raise InputError("k and resolution both set the number of groups; give only one")
     rng = generator(seed)
     will_store(G, store_as)
     with showing(progress), own_threads():

@@ -9,14 +9,12 @@ import networkx as nx
 import numpy as np
 from scipy import sparse
 
-from ..cuts.drivers.division import Division
 from ..errors import InputError, InputTypeError
 from ..graph.prepared import GraphLike, PreparedGraph
 from ..graph.weights import Weight
 from ..options import Seed
 from ..runtime.arrays import Array
-from .counts import Job
-from .guidance import Guidance, Search
+from .guidance import Guidance
 from .lineage import Event, Lineage
 from .partitioning import find_partition
 from .printout import MOST_ROWS, Printable, Printout, counted
@@ -159,8 +157,6 @@ def track(
     >>> found.labels[1][19], after.nodes[19]["spectral_cluster"]
     (2, 2)
     """
-    if k is not None and resolution is not None:
-        raise InputError("k and resolution both set the number of groups; give only one")
     request = Request(objective, effort=effort, resolution=resolution)
     will_store(None, store_as)
     k = list(k) if isinstance(k, Iterator) else k
@@ -195,21 +191,10 @@ def _named(graphs: Any) -> Iterable[tuple[Hashable, GraphLike]]:
     return graphs.items() if hasattr(graphs, "items") else enumerate(graphs)
 
 
-class _Following(Guidance):
-    def run(self, job: Job, search: Search, counts: list[int] | None) -> Division:
-        """With k given, a start marks no fragments, and their drift would look like events."""
-        found, task = super().run(job, search, counts), job.task
-        if counts is None or found.fragments.any():
-            return found
-        scraps = task.objective.scraps(task.census, found.k)[task.components.labels]
-        has_more = np.bincount(found.labels, ~scraps) > 0
-        return found._replace(fragments=scraps & has_more[found.labels])
-
-
 def _guidance(G: GraphLike, previous: Labels, graph: PreparedGraph) -> Guidance:
     if all(previous.get(node) is None for node in graph.nodes):
         return Guidance()
-    return replace(_Following.read(G, graph, known=None, start=previous), doubts_start=True)
+    return replace(Guidance.read(G, graph, known=None, start=previous), doubts_start=True)
 
 
 def _lasting_labels(lineage: Lineage, step: Hashable, previous: Labels, found: Partition) -> Labels:

@@ -93,9 +93,7 @@ def draw(
 
 
 def _draw_nodes(ax: "Axes", graph: PreparedGraph, points: Array, colours: Array) -> None:
-    # The nodes cover about the same share of the picture, however many they are.
-    areas = style.node_sizes(graph.degree) ** 1.5
-    areas *= min(9000 / areas.sum(), 120 / areas.mean())
+    areas = style.node_areas(graph.degree, cover=9000, most_mean=120)
     order, few = np.argsort(areas), len(graph) < 1500
     ax.scatter(
         points[order, 0],
@@ -119,11 +117,10 @@ def _draw_edges(
 ) -> None:
     from matplotlib.collections import LineCollection
 
-    ends = np.column_stack([graph.edges.rows(), graph.edges.indices])
-    ends = rng.permutation(ends[ends[:, 0] < ends[:, 1]])[:MOST_EDGES]
+    ends = style.some_edges(graph.edges, MOST_EDGES, rng)
     first, second = numbers[ends].T
     inside = (first == second)[:, None]
-    faintness = float(np.clip(20 / np.sqrt(len(ends) + 1), 0.12, 0.55))
+    faintness = style.edge_opacity(len(ends))
     shades = np.hstack(
         [np.where(inside, colours[first], 0.5), faintness * np.where(inside, 1, 0.6)]
     )

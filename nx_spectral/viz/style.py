@@ -1,10 +1,11 @@
-"""How a node looks: its group's colour, and a size for its degree."""
+"""How nodes and edges look: a colour for each group, and a size for each degree."""
 
 import colorsys
 from collections.abc import Iterable
 
 import numpy as np
 
+from ..graph.csr import Csr
 from ..runtime.arrays import Array
 
 Colour = tuple[int, int, int]
@@ -60,3 +61,20 @@ def node_sizes(degree: Array) -> Array:
     if not len(root) or root.max() - root.min() <= 1e-9 * root.max():
         return np.full(len(root), 2 * LEAST_SIZE)
     return np.interp(root, (root.min(), root.max()), (LEAST_SIZE, MOST_SIZE))
+
+
+def node_areas(degree: Array, cover: float, most_mean: float) -> Array:
+    """Together they `cover` the same area however many they are, unless they are very few."""
+    areas = node_sizes(degree) ** 1.5
+    return areas * min(cover / areas.sum(), most_mean / areas.mean())
+
+
+def some_edges(W: Csr, most: int, rng: np.random.Generator) -> Array:
+    """A row with the two ends of each, in random order."""
+    ends = np.column_stack([W.rows(), W.indices])
+    ends = ends[ends[:, 0] < ends[:, 1]]
+    return ends[rng.permutation(len(ends))[:most]]
+
+
+def edge_opacity(count: int) -> float:
+    return float(np.clip(20 / np.sqrt(count + 1), 0.12, 0.55))

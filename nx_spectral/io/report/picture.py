@@ -58,7 +58,7 @@ class Picture(NamedTuple):
     @property
     def faintness(self) -> float:
         """The opacity of an edge."""
-        return round(float(np.clip(20 / np.sqrt(self.edges_drawn + 1), 0.12, 0.55)), 2)
+        return round(style.edge_opacity(self.edges_drawn), 2)
 
     @property
     def rim(self) -> float:
@@ -91,12 +91,12 @@ def picture(
         for screen, font_size in FONT_SIZES.items()
     }
 
-    ends = np.column_stack([graph.edges.rows(), graph.edges.indices])
-    ends = ends[ends[:, 0] < ends[:, 1]]
-    sample = ends[rng.permutation(len(ends))[:MOST_EDGES]]
+    sample = style.some_edges(graph.edges, MOST_EDGES, rng)
     paths = _paths(points[sample], groups[sample])
     dots.sort(key=lambda dot: dot.radius)
-    return Picture(size[0], size[1], dots, paths, len(sample), len(ends), labels)
+    return Picture(
+        size[0], size[1], dots, paths, len(sample), len(graph.edges.indices) // 2, labels
+    )
 
 
 def _framed(points: Array) -> tuple[Array, list[int]]:
@@ -107,8 +107,7 @@ def _framed(points: Array) -> tuple[Array, list[int]]:
 
 
 def _radii(degree: Array) -> Array:
-    areas = style.node_sizes(degree) ** 1.5
-    areas *= min(COVER * SIDE**2 / np.pi / areas.sum(), MOST_MEAN_RADIUS**2 / areas.mean())
+    areas = style.node_areas(degree, COVER * SIDE**2 / np.pi, MOST_MEAN_RADIUS**2)
     return np.rint(np.sqrt(areas).clip(LEAST_RADIUS, MARGIN)).astype(int)
 
 
