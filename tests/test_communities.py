@@ -208,6 +208,7 @@ def test_the_camps_of_a_debate(name):
     G, _ = public_graph(f"retweets-{name}")
     chosen = nxs.partition(G)
     assert chosen.k > 1 and chosen.scores.modularity > 0.35
+    assert all(nxs.partition(G, seed=seed).k > 1 for seed in range(1, 5))
     assert nxs.partition(G, chosen.k).scores.modularity > chosen.scores.modularity - 0.03
     assert nxs.partition(G, 2).scores.modularity > 0.35
 

@@ -18,7 +18,7 @@ def test_what_a_partition_writes():
     assert G.nodes[5] == pytest.approx({
         "spectral_cluster": 1, "spectral_degree": 4.5, "spectral_cut": 0.5,
         "spectral_conductance": 0.5 / 20.5, "spectral_normalized_cut": 0.5 / 20.5,
-        "spectral_ratio_cut": 0.1,
+        "spectral_ratio_cut": 0.1, "spectral_confidence": 1,
     })  # fmt: skip
     assert G.graph == pytest.approx({
         "spectral_k": 2, "spectral_cut": 0.5, "spectral_ratio_cut": 0.2,

@@ -24,8 +24,9 @@ def beats_chance(
 ) -> Array:
     """Whether each of the scores that `measure` gives is surely above that of random graphs.
 
-    This is a sequential t-test. The scores share a scale, and a few draws may agree by
-    luck, so no spread counts as less than half of the widest, or than half an edge.
+    This is a sequential t-test. The scores share a scale, and a few draws may agree by luck, so no
+    spread counts as less than half an edge, or than half of the second widest. The widest may be
+    that of one erratic score, which must not hide the others' lead.
     """
     observed, drawn = measure(level), []
     for count in range(1, MOST_DRAWS + 1):
@@ -34,7 +35,7 @@ def beats_chance(
         if count >= FEWEST_DRAWS:
             lead = observed - np.mean(drawn, axis=0)
             spread = np.std(drawn, axis=0, ddof=1) * np.sqrt(1 + 1 / count)
-            spread = np.maximum(spread, max(spread.max() / 2, 1 / len(W.indices)))
+            spread = np.maximum(spread, max(np.sort(spread)[-2] / 2, 1 / len(W.indices)))
             sure = lead > special.stdtrit(count - 1, 1 - RISK) * spread
             if sure.any() or (lead < spread).all():
                 break
