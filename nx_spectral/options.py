@@ -50,7 +50,7 @@ def generator(seed: Seed) -> np.random.Generator:
         seed = int.from_bytes(seed.bytes(8))
     try:
         return np.random.default_rng(seed)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputTypeError(
             f"seed must be a whole number from 0, a NumPy generator or None, not {seed!r}"
         ) from None

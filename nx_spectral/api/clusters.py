@@ -45,7 +45,7 @@ NO_CLUSTERS = "chosen: one ellipsoid describes each component better than severa
 class Entrant:
     """A request on one graph of a cloud."""
 
-    def __init__(self, contest: "Contest", W: sparse.csr_array, clusters: PointClusters) -> None:
+    def __init__(self, contest: Contest, W: sparse.csr_array, clusters: PointClusters) -> None:
         request, nodes = contest.request, range(W.shape[0])
         graph = PreparedGraph(nodes, *undirected(W, nodes, directed=False), sizes=contest.copies)
         task = request.task(graph, geometric=True)

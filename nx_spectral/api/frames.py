@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
 from ..errors import InputError
 from ..graph.groups import among, attribute_values, node_records, read_groups
@@ -99,7 +100,6 @@ def bridges(
 def compare(
     G: object, nodes: Sequence[Hashable], groups: Array, is_fragment: Array, other: Any
 ) -> Comparison:
-    from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
     other, strangers = among(nodes, other)
     codes, names = read_groups(G, nodes, other)

@@ -34,7 +34,7 @@ class Guidance:
     doubts_start: bool = False  # whether a new search competes even with a start that fits
 
     @classmethod
-    def read(cls, G: object, graph: PreparedGraph, known: Any, start: Any) -> "Guidance":
+    def read(cls, G: object, graph: PreparedGraph, known: Any, start: Any) -> Guidance:
         found = cls()
         if known is not None and not (isinstance(known, Mapping) and not known):
             labels, names = read_groups(G, graph.nodes, known)
@@ -48,7 +48,7 @@ class Guidance:
         return found
 
     @classmethod
-    def holding(cls, found: Division) -> "Guidance":
+    def holding(cls, found: Division) -> Guidance:
         """The labels that were known when it was found."""
         if found.fixed is None:
             return cls()

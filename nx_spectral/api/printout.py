@@ -54,7 +54,7 @@ class Printout:
         *_, last = self.columns.values()
         if not all(isinstance(value, Number) for value in last[:MOST_ROWS]):
             widths[-1] = 0
-        lines = ["  ".join(map(str.rjust, row, widths)) for row in cells]
+        lines = ["  ".join(map(str.rjust, row, widths, strict=True)) for row in cells]
         return "\n".join([self.title, *lines, *self._footer()])
 
     def as_html(self) -> str:

@@ -1,7 +1,7 @@
 """A partition in words: what to call each group, and what `print` says of them."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -11,9 +11,7 @@ from ..cuts.drivers.communities import NO_GROUPS
 from ..graph.prepared import PreparedGraph
 from ..runtime.arrays import Array
 from .printout import Printout, counted, rounded
-
-if TYPE_CHECKING:
-    from .result import Partition
+lazy from .result import Partition
 
 NAMED_MEMBERS = 3
 
@@ -49,7 +47,7 @@ def default_names(G: object, graph: PreparedGraph, labels: Array, is_fragment: A
 
 
 def partition_printout(
-    found: "Partition", table: Mapping[str, Any], is_fragment: Array, choice: str
+    found: Partition, table: Mapping[str, Any], is_fragment: Array, choice: str
 ) -> Printout:
     """The rows of `table` for the groups that are more than fragments, and notes on the rest."""
     title = (
@@ -69,8 +67,8 @@ def partition_printout(
     return Printout(title, columns, notes)
 
 
-def runners_up_note(found: "Partition") -> str:
-    def shown(one: "Partition") -> str:
+def runners_up_note(found: Partition) -> str:
+    def shown(one: Partition) -> str:
         return f"{one.k} ({rounded(one.merit.value)})" if one.merit else str(one.k)
 
     note = f"Runners-up: k = {', '.join(map(shown, found.alternatives))}"

@@ -92,7 +92,7 @@ class Request:
     def allows(self, found: Division, sizes: Array | None = None) -> bool:
         """Whether the groups keep the size limit. Each node counts as one, or as its size."""
         loads = np.bincount(found.labels, sizes)
-        return bool((loads.max() <= self.limits(loads.sum(), found.k)).all())
+        return bool((loads.max() <= self.limits(float(loads.sum()), found.k)).all())
 
 
 def _unit_free(graph: PreparedGraph) -> tuple[Csr, Array]:

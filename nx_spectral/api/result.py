@@ -3,11 +3,12 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import networkx as nx
 import numpy as np
 from scipy import sparse
+lazy import pandas as pd
 
 from ..cuts.certainty import certainty
 from ..cuts.drivers.division import Division
@@ -34,11 +35,8 @@ from .resampling import Rerun, Significance
 from .scores import CutScores, node_columns, number_by_size, score_labels, store_groups
 from .store import will_store
 from .tree import Tree, build_tree
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from .frames import Comparison
+lazy from .frames import Comparison, bridges, compare, node_table, users_columns
+lazy from .traits import describe
 
 
 class Partition(Printable):
@@ -110,7 +108,7 @@ class Partition(Printable):
         return score_labels(self._graph, self._labels)
 
     @cached_property
-    def alternatives(self) -> list["Partition"]:
+    def alternatives(self) -> list[Partition]:
         """Where k was chosen, the runners-up, the best first."""
         if not self._division.runners_up:
             return []
@@ -153,7 +151,7 @@ class Partition(Printable):
 
     @cached_property
     @own_threads()
-    def levels(self) -> list["Partition"]:
+    def levels(self) -> list[Partition]:
         """Nested partitions from coarse to fine, with this one among them.
 
         Examples
@@ -180,7 +178,7 @@ class Partition(Printable):
         return self._rerun().significance(generator(seed).spawn(check_count("runs", runs)))
 
     @own_threads()
-    def stability(self, runs: int = 20, *, seed: Seed = 0) -> "pd.Series":
+    def stability(self, runs: int = 20, *, seed: Seed = 0) -> pd.Series:
         """Each group's mean best Jaccard match, when a tenth of the edges are dropped.
 
         Examples
@@ -188,7 +186,6 @@ class Partition(Printable):
         >>> nxs.partition(nx.barbell_graph(8, 0), 2).stability().tolist()
         [1.0, 1.0]
         """
-        import pandas as pd
 
         matches = self._rerun().stability(generator(seed).spawn(check_count("runs", runs)))
         return pd.Series(matches[self._order], name="stability").rename_axis("group")
@@ -197,7 +194,7 @@ class Partition(Printable):
         graph = self._graph.canonical()
         return Rerun(self._request, graph, self._geometric, self._division, self._k_was_free)
 
-    def _with(self, division: Division) -> "Partition":
+    def _with(self, division: Division) -> Partition:
         """A relative, whose k did not come from the resolution."""
         request = replace(self._request, resolution=None)
         return Partition(self._graph, request, self._geometric, division, self._source)
@@ -234,7 +231,7 @@ class Partition(Printable):
         return eigenvalue_bound(self._graph, self.k, self._request.objective != "ratio_cut")
 
     @own_threads()
-    def split(self, group: int, k: int | None = None, *, seed: Seed = 0) -> "Partition":
+    def split(self, group: int, k: int | None = None, *, seed: Seed = 0) -> Partition:
         """A new partition, in which `group` is cut into `k` and the other groups are unchanged.
 
         They keep their names. By default k is chosen, and is at least 2. It writes nothing to the
@@ -283,7 +280,7 @@ class Partition(Printable):
         """Each group's name from `rename`, or else the members with the most weight inside it."""
         return [self._given_names.get(*default) for default in enumerate(self._default_names)]
 
-    def rename(self, names: Mapping[int, str]) -> "Partition":
+    def rename(self, names: Mapping[int, str]) -> Partition:
         """Name some groups, in place, and return this partition.
 
         Wherever the partition was stored, the nodes get their group's name as ``spectral_name``
@@ -321,7 +318,7 @@ class Partition(Printable):
             "name": self.names,
         }
 
-    def to_pandas(self, *attributes: Hashable, all_attributes: bool = False) -> "pd.DataFrame":
+    def to_pandas(self, *attributes: Hashable, all_attributes: bool = False) -> pd.DataFrame:
         """A row for each node, with the columns that are written to a graph.
 
         Parameters
@@ -336,7 +333,6 @@ class Partition(Printable):
         >>> nxs.partition(nx.karate_club_graph(), 2).to_pandas("club").loc[33, "club"]
         'Officer'
         """
-        from .frames import node_table, users_columns
 
         ours = {f"spectral_{name}": column for name, column in self._columns().items()}
         theirs = users_columns(self._source, self.nodes, attributes, all_attributes)
@@ -344,7 +340,7 @@ class Partition(Printable):
 
     def describe(
         self, *attributes: Hashable, kinds: Mapping[Hashable, str] | None = None
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         """What sets each group apart: a row for each trait, by group and the strongest first.
 
         Blanks and `fragments` are left out.
@@ -371,7 +367,6 @@ class Partition(Printable):
         0      0  Officer      0.94      0.5
         1      1   Mr. Hi      1.00      0.5
         """
-        from .traits import describe
 
         groups = np.where(self._is_fragment, -1, self._labels)
         return describe(self._source, self.nodes, groups, self.names, attributes, kinds or {})
@@ -390,14 +385,13 @@ class Partition(Printable):
         """
         return quotient_graph(self._source, self._graph, self._labels, self.names)
 
-    def summary(self) -> "pd.DataFrame":
+    def summary(self) -> pd.DataFrame:
         """A row for each group: name, size, volume, cut, conductance and connected pieces."""
-        import pandas as pd
 
         table = pd.DataFrame(self._table | {"volume": self.scores.volumes, "cut": self.scores.cuts})
         return table.set_index("group")[["name", "size", "volume", "cut", "conductance", "pieces"]]
 
-    def bridges(self, n: int = 10) -> "pd.DataFrame":
+    def bridges(self, n: int = 10) -> pd.DataFrame:
         """The `n` nodes that send most weight to other groups, and how much to which.
 
         Examples
@@ -408,12 +402,11 @@ class Partition(Printable):
         3         0         1.0       0.25  {1: 1.0}
         4         1         1.0       0.25  {0: 1.0}
         """
-        from .frames import bridges
 
         names = report.node_names(self._source, self.nodes)
         return bridges(self._graph, names, self._labels, self.scores._leaving, check_count("n", n))
 
-    def compare(self, attribute: Any) -> "Comparison":
+    def compare(self, attribute: Any) -> Comparison:
         """Set the groups against another `Partition`, or any labels that `cut_scores` takes.
 
         Blanks and `fragments` are left out. A `Partition`, dict or Series may be on partly other
@@ -424,7 +417,6 @@ class Partition(Printable):
         >>> round(nxs.partition(nx.karate_club_graph(), 2).compare("club").ari, 2)
         0.88
         """
-        from .frames import compare
 
         if isinstance(attribute, Partition):
             attribute = attribute.labels | dict.fromkeys(set().union(*attribute.fragments))

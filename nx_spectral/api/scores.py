@@ -62,7 +62,7 @@ class CutScores(Printable):
     @cached_property
     def groups(self) -> dict[Hashable, GroupScores]:
         columns = self.sizes, self.volumes, self.cuts, self.conductances
-        rows = map(GroupScores, *(column.tolist() for column in columns))
+        rows = map(GroupScores, *(column.tolist() for column in columns), strict=True)
         return dict(zip(self.names, rows, strict=True))
 
     @property

@@ -22,7 +22,7 @@ OUR_ATTRIBUTES = (
     "cluster|degree|cut|conductance|normalized_cut|ratio_cut|"
     rf"{OPTIONAL_ATTRIBUTES}|(embedding|eigenvector)_\d+"
 )
-_ABSENT = object()
+_ABSENT = sentinel("_ABSENT")
 
 
 def will_store(G: object, prefix: object) -> TypeGuard[nx.Graph]:

@@ -3,11 +3,12 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import networkx as nx
 import numpy as np
 from scipy import sparse
+lazy import pandas as pd
 
 from ..errors import InputError, InputTypeError
 from ..graph.prepared import GraphLike, PreparedGraph
@@ -23,9 +24,6 @@ from .result import Partition
 from .scores import number_by_size
 from .store import will_store
 from .store_steps import Labels, store_steps
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # More columns of sizes than this would not fit a terminal.
 MOST_STEPS = 12
@@ -55,20 +53,18 @@ class Tracking(Printable):
         self._lineage = lineage
 
     @cached_property
-    def events(self) -> "pd.DataFrame":
+    def events(self) -> pd.DataFrame:
         """A row for each "birth", "death", "split" and "merge".
 
         The columns are the ``step`` at which it is first seen, the ``event``, and the tuples
         ``from_ids``, ``to_ids``, ``from_sizes`` and ``to_sizes``, with the largest part first.
         """
-        import pandas as pd
 
         return pd.DataFrame(self._lineage.events, columns=Event._fields)
 
     @cached_property
-    def sizes(self) -> "pd.DataFrame":
+    def sizes(self) -> pd.DataFrame:
         """The number of nodes that each lasting id (rows) has at each step (columns)."""
-        import pandas as pd
 
         steps = pd.Index(self.steps, name="step", tupleize_cols=False)
         return pd.DataFrame(self._sizes, columns=steps).rename_axis("group")

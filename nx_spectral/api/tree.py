@@ -21,7 +21,7 @@ class Tree(Printable):
 
     path: str
     groups: tuple[int, ...]
-    children: tuple["Tree", ...] = field(repr=False)
+    children: tuple[Tree, ...] = field(repr=False)
     _communities: Sequence[set[Hashable]] = field(repr=False)
 
     @property

@@ -3,11 +3,17 @@
 from argparse import Namespace
 from contextlib import nullcontext
 
+lazy import pyarrow
+
 from ..errors import InputError
 from ..io.columns import as_text
 from . import outputs
 from .findings import score_facts
 from .parser import refuse_all_but
+lazy from ..distributed import partition
+lazy from ..io.names import weight_name
+lazy from ..io.source import Source, blaming
+lazy from ..io.tables.ends import usual_ends
 
 SUPPORTED = {
     "k",
@@ -32,12 +38,6 @@ def run(options: Namespace) -> tuple[str, str]:
         raise InputError(
             "--scheduler needs Dask: pip install 'dask[dataframe,distributed]'"
         ) from None
-    import pyarrow
-
-    from ..distributed import partition
-    from ..io.names import weight_name
-    from ..io.source import Source, blaming
-    from ..io.tables.ends import usual_ends
 
     with blaming(options.file):
         try:

@@ -9,6 +9,7 @@ import nx_spectral as nxs
 from ..api.scores import CutScores
 from ..graph.prepared import PreparedGraph
 from ..graph.weights import Weight
+lazy from ..api.frames import node_table
 
 
 class Findings(NamedTuple):
@@ -27,7 +28,6 @@ def score_facts(scores: CutScores) -> dict[str, Any]:
 
 
 def table_of_nodes(graph: PreparedGraph, columns: dict[str, Any]) -> Any:
-    from ..api.frames import node_table
 
     return node_table(graph.nodes, columns)
 

@@ -16,6 +16,9 @@ from ..io.source import Source, blaming
 from ..io.structure import ACCOUNT
 from ..runtime.progress import announce
 from .parser import EXAMPLES
+lazy from ..io.tables.node_tables import read_node_table
+lazy from ..io.tables.table import UNNAMED, read_table
+lazy from .point_files import graph_of
 
 TABLE_EXTENSIONS = ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet"
 GRAPH_EXTENSIONS = ".gexf", ".graphml"
@@ -87,9 +90,6 @@ def read_groups(options: Namespace, given: str, nodes: Any) -> Any:
         rows = finish(read_network(Source(given, weight=False, max_bytes=file.max_bytes)))._node
         unnamed = None
     else:
-        from ..io.tables.node_tables import read_node_table
-        from ..io.tables.table import UNNAMED
-
         rows, unnamed = read_node_table(file, options.node_id, by_text), UNNAMED
     names = list({name: None for row in rows.values() for name in row if name != unnamed})
     usual = [name for usual in GROUP_NAMES for name in names if plain(name) == usual]
@@ -104,8 +104,6 @@ def read_groups(options: Namespace, given: str, nodes: Any) -> Any:
 
 
 def _read_points(options: Namespace) -> tuple[nx.Graph, str]:
-    from ..io.tables.table import read_table
-    from .point_files import graph_of
 
     table = read_table(_source(options))
     with blaming(options.file):

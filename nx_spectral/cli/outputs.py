@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import networkx as nx
+lazy import pandas as pd
+lazy from matplotlib.figure import Figure
 
 from ..errors import InputError
 from ..graph.weights import Weight
@@ -17,6 +19,7 @@ from ..io.gexf.writer import gexf_document
 from ..io.graphml.writer import graphml_document
 from ..runtime.progress import announce
 from .inputs import named_groups
+lazy from ..io.tables.writers import write_csv, write_parquet
 
 GRAPH_FORMATS = {"gexf": gexf_document, "graphml": graphml_document}
 TABLE_FORMATS = "csv", "parquet"
@@ -91,7 +94,6 @@ def write_graph(options: Namespace, G: nx.Graph, weight: Weight) -> None:
 
 def with_attributes(G: Any, rows: Any) -> Any:
     """All that the nodes of a NetworkX graph hold, or for any other graph the `rows` alone."""
-    import pandas as pd
 
     if not isinstance(G, nx.Graph):
         return rows
@@ -99,7 +101,6 @@ def with_attributes(G: Any, rows: Any) -> Any:
 
 
 def write_table(path: str, rows: Any) -> None:
-    from ..io.tables.writers import write_csv, write_parquet
 
     announce("Writing")
     with replacing(path) as file:
@@ -109,7 +110,6 @@ def write_table(path: str, rows: Any) -> None:
 def save_plot(
     path: str, paint: Callable[[Any], object], size: tuple[float, float] = (8, 8)
 ) -> None:
-    from matplotlib.figure import Figure
 
     announce("Drawing")
     figure = Figure(size, layout="constrained")

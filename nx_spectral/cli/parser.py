@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import Any, NoReturn
 
 from .. import __version__
+lazy from ..errors import InputError
 
 EXAMPLES = {
     "example:karate": "karate_club_graph",
@@ -106,7 +107,6 @@ def default_options(command: str) -> dict[str, Any]:
 
 def refuse_all_but(options: argparse.Namespace, supported: Collection[str], mode: str) -> None:
     """Raise if any other option was given, since `mode` would ignore it."""
-    from ..errors import InputError
 
     for name, default in sorted(default_options(options.command).items()):
         if name not in (*supported, "file") and getattr(options, name) != default:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import networkx as nx
+lazy import pandas as pd
 
 import nx_spectral as nxs
 
@@ -128,7 +129,6 @@ def _facts(found: Tracking, accounts: dict[str, str]) -> dict[str, Any]:
 
 def _long_table(found: Tracking, graphs: dict[str, Any]) -> Any:
     """A row for each node of each file."""
-    import pandas as pd
 
     tables = []
     for G, groups, labels in zip(graphs.values(), found.partitions, found.labels, strict=True):

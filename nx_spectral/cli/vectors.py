@@ -12,6 +12,7 @@ from ..api.store import store_vectors
 from ..graph.prepared import PreparedGraph
 from ..runtime.arrays import Array
 from .findings import Findings, table_of_nodes
+lazy from ..io.tables.writers import write_csv
 
 
 def embed(G: Any, graph: PreparedGraph, options: Namespace) -> Findings:
@@ -19,7 +20,6 @@ def embed(G: Any, graph: PreparedGraph, options: Namespace) -> Findings:
     table = _store_vectors(G, graph, "embedding", coordinates)
 
     def text() -> str:
-        from ..io.tables.writers import write_csv
 
         if options.output:
             return f"{len(graph)} nodes in {options.dim} dimensions"

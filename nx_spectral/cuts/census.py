@@ -18,7 +18,7 @@ class Census(NamedTuple):
     ranks: Array  # by mass, from 0 for the heaviest
 
     @classmethod
-    def add_up(cls, components: Array, size: Array, entries: Array, mass: Array) -> "Census":
+    def add_up(cls, components: Array, size: Array, entries: Array, mass: Array) -> Census:
         """From each node's component and measures."""
         size, entries, mass = (np.bincount(components, x) for x in (size, entries, mass))
         return cls(size, entries / 2, np.argsort(-mass, kind="stable").argsort())

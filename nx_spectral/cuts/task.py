@@ -28,13 +28,13 @@ class Task:
     n_vectors: int | None = None  # the eigenvectors that are rounded; None: one for each group
     kmeans_starts: int = 1  # each rounding by k-means is the best of so many
 
-    def on(self, nodes: Array) -> "Task":
+    def on(self, nodes: Array) -> Task:
         """The same job on some of the nodes."""
         if len(nodes) == self.level.n:
             return self
         return replace(self, level=self.level.part(nodes))
 
-    def with_components(self, components: Components) -> "Task":
+    def with_components(self, components: Components) -> Task:
         """Itself, spared the search for its components."""
         self.__dict__["components"] = components
         return self

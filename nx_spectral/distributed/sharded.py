@@ -36,7 +36,7 @@ MOST_NODES = MOST_ENTRIES // THIN_EDGES
 
 
 @contextmanager
-def sharded(client: Client, edges: dd.DataFrame) -> Iterator["ShardedGraph"]:
+def sharded(client: Client, edges: dd.DataFrame) -> Iterator[ShardedGraph]:
     """Load `edges` on the cluster, and free them when the block ends, however it ends."""
     held: list[Future] = []
     try:
@@ -69,7 +69,7 @@ class ShardedGraph:
         self.mean_weight = self.degree.sum() / entries
         self.typical_weight = np.exp(logarithms.sum() / entries)
 
-    def seen_through(self, view: Callable[[Csr], Csr]) -> "ShardedGraph":
+    def seen_through(self, view: Callable[[Csr], Csr]) -> ShardedGraph:
         """The graph with other weights or fewer edges, which each step works out afresh."""
         if math.isclose(self.typical_weight, self.mean_weight):  # all weights are equal
             return self
@@ -94,7 +94,7 @@ class ShardedGraph:
                     for shard in shards or self.shards
                 ]
                 return self.client.gather(running)
-            except (CancelledError, OSError):
+            except CancelledError, OSError:
                 if attempt == ATTEMPTS:
                     raise
             finally:

@@ -22,7 +22,7 @@ class Pairs(NamedTuple):
     vectors: Array
     residuals: Array
 
-    def first(self, count: int) -> "Pairs":
+    def first(self, count: int) -> Pairs:
         return Pairs(self.values[:count], self.vectors[:, :count], self.residuals[:count])
 
 
@@ -49,7 +49,7 @@ class Problem:
         _scale_entries(self.W, 1 / self.root, scaled.weights)
         return scaled
 
-    def operator(self, dtype: DTypeLike) -> "Operator":
+    def operator(self, dtype: DTypeLike) -> Operator:
         return Operator(BlockProduct(self.couplings(dtype), dtype), self.diagonal.astype(dtype))
 
 

@@ -21,7 +21,7 @@ class Coordinates(NamedTuple):
     points: Array
     blur: Array  # the covariance of their errors from rounding, as to yes or no
 
-    def on_first(self, count: int) -> "Coordinates":
+    def on_first(self, count: int) -> Coordinates:
         return Coordinates(self.points[:, :count], self.blur[:count, :count])
 
 
@@ -46,7 +46,7 @@ class Carrier(str):
     checksum: int
 
     @classmethod
-    def of(cls, name: str, cloud: Cloud, edges: Csr) -> "Carrier":
+    def of(cls, name: str, cloud: Cloud, edges: Csr) -> Carrier:
         carrier = cls(name)
         carrier.cloud, carrier.checksum = cloud, _checksum(edges)
         return carrier

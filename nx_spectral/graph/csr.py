@@ -23,11 +23,11 @@ class Csr(NamedTuple):
     weights: Array
 
     @classmethod
-    def from_scipy(cls, matrix: Any) -> "Csr":
+    def from_scipy(cls, matrix: Any) -> Csr:
         matrix = matrix.tocsr()
         return cls(matrix.indptr, matrix.indices, matrix.data).writable()
 
-    def writable(self) -> "Csr":
+    def writable(self) -> Csr:
         """In the one form that kernels are compiled for, copied only where it is not."""
         types = np.int32, np.int32, np.float64
         return Csr(
@@ -69,7 +69,7 @@ class Csr(NamedTuple):
         marks = np.linspace(0, work[-1], 2 ** (wanted.bit_length() - 1) + 1)
         return np.searchsorted(work, marks).tolist()
 
-    def subgraph(self, nodes: Array) -> "Csr":
+    def subgraph(self, nodes: Array) -> Csr:
         """The graph among `nodes`, which are numbered in the order given."""
         place = np.full(self.n, -1, np.int32)
         place[nodes] = np.arange(len(nodes))
@@ -81,19 +81,19 @@ class Csr(NamedTuple):
         _copy_rows(self, nodes.astype(np.int32), place, part, not equal)
         return part.trimmed()
 
-    def keeping(self, kept: Array) -> "Csr":
+    def keeping(self, kept: Array) -> Csr:
         """With only the entries that a mask selects."""
         part = with_room(self.n, len(self.indices))
         _copy_entries(self, kept, part)
         return part.trimmed()
 
-    def block(self, start: int, stop: int) -> "Csr":
+    def block(self, start: int, stop: int) -> Csr:
         """The graph among a run of nodes that have no edges to any others."""
         entries = slice(self.indptr[start], self.indptr[stop])
         indptr = self.indptr[start : stop + 1] - self.indptr[start]
         return Csr(indptr, self.indices[entries] - np.int32(start), self.weights[entries])
 
-    def trimmed(self) -> "Csr":
+    def trimmed(self) -> Csr:
         return Csr(self.indptr, self.indices[: self.indptr[-1]], self.weights[: self.indptr[-1]])
 
 

@@ -21,6 +21,6 @@ def sorted_order(nodes: Sequence[Hashable], otherwise: Array | None) -> Array | 
     places = range(len(nodes)) if otherwise is None else otherwise.tolist()
     try:
         order = np.array(sorted(places, key=keys.__getitem__))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return otherwise
     return None if (order[1:] > order[:-1]).all() else order

@@ -4,7 +4,7 @@ from bisect import bisect
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -58,7 +58,7 @@ class PreparedGraph:
     def _canonical_places(self) -> Array:
         return np.argsort(self.in_canonical_order(np.arange(len(self))))
 
-    def canonical(self) -> "PreparedGraph":
+    def canonical(self) -> PreparedGraph:
         """The same edges among the numbers from 0, which follow the canonical order."""
         W = self.edges
         if (order := self.canonical_order) is not None:
@@ -76,7 +76,7 @@ class PreparedGraph:
         return f"<PreparedGraph of {len(self)} nodes and {self.edge_count} edges>"
 
 
-GraphLike: TypeAlias = "nx.Graph | sparse.sparray | sparse.spmatrix | Array | PreparedGraph"
+type GraphLike = nx.Graph | sparse.sparray | sparse.spmatrix | Array | PreparedGraph
 
 
 def prepare(G: GraphLike, *, weight: Weight = "weight") -> PreparedGraph:

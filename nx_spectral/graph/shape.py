@@ -26,7 +26,7 @@ FallShort = Callable[[Array, Array, Array], Iterable[bool]]
 def is_geometric(W: Csr, components: Components) -> bool:
     W = without_faint_edges(W, W.weights.sum() / max(len(W.weights), 1))
     return has_long_distances(
-        W.counts(), components, lambda *balls: map(partial(_falls_short, W), *balls)
+        W.counts(), components, lambda *balls: map(partial(_falls_short, W), *balls, strict=True)
     )
 
 

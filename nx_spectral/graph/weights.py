@@ -21,7 +21,7 @@ def as_floats(values: Sequence[Any], edge_at: EdgeAt) -> Array:
         if any(issubclass(kind, np.complexfloating) for kind in set(map(type, values))):
             raise struct.error  # which would drop the imaginary part
         struct.pack_into(f"{len(values)}d", floats.data, 0, *values)
-    except (struct.error, OverflowError):
+    except struct.error, OverflowError:
         place = next(place for place, value in enumerate(values) if not _is_number(value))
         raise InputTypeError(
             f"edge {edge_at(place)!r} has weight {values[place]!r}, which is not a real number",
@@ -35,7 +35,7 @@ def _is_number(value: object) -> bool:
         return False
     try:
         struct.pack("d", value)
-    except (struct.error, OverflowError):
+    except struct.error, OverflowError:
         return False
     return True
 

@@ -129,7 +129,7 @@ class Column:
             return list(map(str, values))
         if classes == {float}:
             texts = list(map(repr, values))
-            return list(map(_SPECIAL_FLOATS.get, texts, texts))
+            return list(map(_SPECIAL_FLOATS.get, texts, texts, strict=True))
         spell = _list_text if type_.startswith("list") else as_text if type_ == "string" else _text
         return [None if is_blank(value) else escape(spell(value)) for value in values]
 

@@ -13,6 +13,7 @@ from .files import FilePath
 from .network import Network
 from .source import Source, blaming
 from .structure import ACCOUNT
+lazy from .tables.node_tables import join_nodes
 
 TABLES = (
     "csv", "tsv", "xlsx", "xls", "ods", "parquet",
@@ -135,8 +136,6 @@ def finish(network: Network, nodes: Any = None, node_id: str | None = None) -> n
     G = network.to_networkx()
     for table, column in (network.node_table, None), (nodes, node_id):
         if table is not None:
-            from .tables.node_tables import join_nodes
-
             join_nodes(G, table, column, add=not network.lists_all_nodes)
     G.graph[ACCOUNT] = network.account(len(G), G.number_of_edges())
     return G

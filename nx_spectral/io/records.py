@@ -95,7 +95,7 @@ def _rename(records: Iterable[Record], new_names: dict[str, str]) -> None:
 def _float_or_nan(value: Any) -> float:
     try:
         return float(value)
-    except (ValueError, TypeError, OverflowError):
+    except ValueError, TypeError, OverflowError:
         return math.nan
 
 

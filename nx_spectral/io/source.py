@@ -57,7 +57,7 @@ class Source:
         if self.decimal not in (None, ".", ","):
             raise InputError(f"{self.decimal!r} is not '.' or ','", "change {decimal=}")
 
-    def beside(self, path: FilePath, encoding: str | None, sheet: str | int | None) -> "Source":
+    def beside(self, path: FilePath, encoding: str | None, sheet: str | int | None) -> Source:
         """A table of nodes that goes with this file."""
         shared: dict[str, Any] = {"decimal": self.decimal, "max_bytes": self.max_bytes}
         return Source(path, encoding=encoding or self.encoding, sheet=sheet, **shared)
@@ -110,7 +110,7 @@ class Source:
                 "name its encoding with {encoding=}: from Windows it is often cp1252 or utf-16",
                 place=f"line {len(self.data[: error.start + 1].splitlines())}",
             ) from None
-        except (LookupError, ValueError):
+        except LookupError, ValueError:
             raise InputError(f"{encoding!r} is no encoding", "name one with {encoding=}") from None
 
     def warn(self, cause: str, advice: str = "") -> None:

@@ -103,7 +103,7 @@ class Reader:
             return self._list(text, kind[4:], name) if text and kind.startswith("list") else text
         try:
             return parse(text)
-        except (ValueError, KeyError, OverflowError):
+        except ValueError, KeyError, OverflowError:
             if text.strip() in ("", "null"):
                 return None
             cause = f"{quoted(name)} is declared as {kind}, but has the value {quoted(text)}"

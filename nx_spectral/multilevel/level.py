@@ -21,7 +21,7 @@ class Level(NamedTuple):
     outer: Array  # the weight of all its edges to other nodes, `leak` included
 
     @classmethod
-    def of(cls, W: Csr, mass: Array) -> "Level":
+    def of(cls, W: Csr, mass: Array) -> Level:
         return cls(W, mass, np.ones(W.n), np.zeros(W.n), W.row_sums())
 
     @property
@@ -36,13 +36,13 @@ class Level(NamedTuple):
         """Three rows: each node's cut, mass and size, were it a group."""
         return np.array([self.outer, self.mass, self.size])
 
-    def contract(self, clusters: Array) -> "Level":
+    def contract(self, clusters: Array) -> Level:
         W = contract(self.W, clusters)
         mass, size, leak = sums = np.zeros((3, W.n))
         _add_up(self, clusters, sums)
         return Level(W, mass, size, leak, W.row_sums() + leak)
 
-    def part(self, nodes: Array) -> "Level":
+    def part(self, nodes: Array) -> Level:
         """The graph among `nodes`, which remember their edges to the rest."""
         W, outer = self.W.subgraph(nodes), self.outer[nodes]
         return Level(

@@ -17,6 +17,7 @@ from ..runtime.arrays import Array
 from ..runtime.threads import thread_count
 from .distances import check_distances, not_negative
 from .table import Points, distinct_rows
+lazy from .cells import approximate_neighbours
 
 # Up to this many dimensions, a k-d tree beats comparing all pairs.
 TREE_DIMENSIONS = 10
@@ -148,7 +149,6 @@ class Space:
             )
 
     def _approximate(self, count: int) -> tuple[Array, Array]:
-        from .cells import approximate_neighbours
 
         if self.metric not in BY_ANGLE:
             metric = self._exact.metric  # which is checked there

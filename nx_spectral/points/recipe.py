@@ -37,7 +37,7 @@ class Recipe:
         usual = self.edges in (None, "knn") and self.sharpness == Recipe.sharpness
         return usual and all(option is None for option in chosen)
 
-    def checked(self) -> "Recipe":
+    def checked(self) -> Recipe:
         """A copy with the choices that other options imply filled in."""
         recipe = Recipe(**{name: getattr(self, name) for name in Recipe.__dataclass_fields__})
         wants_heat = self.width is not None or self.width_of is not None

@@ -7,19 +7,17 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from . import interrupts
 from .threads import own_threads
-
-Result = TypeVar("Result")
 
 # A dense decomposition of this order takes about a second, and starting a process half as long.
 LEAST_ORDER = 1800
 POLL_SECONDS = 0.1
 
 
-def stoppable(order: float, function: Callable[..., Result], *args: Any) -> Result:
+def stoppable[Result](order: float, function: Callable[..., Result], *args: Any) -> Result:
     """`function(*args)`, which takes as long as a dense eigenproblem of this `order`."""
     # A frozen program's executable is not Python.
     if order >= LEAST_ORDER and sys.executable and not hasattr(sys, "frozen"):

@@ -8,15 +8,13 @@ import functools
 import threading
 import time
 from collections.abc import Callable
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
 
 from . import interrupts
 from .sources import PACKAGE
-
-P = ParamSpec("P")
-R = TypeVar("R")
+lazy from .compiler import compile_kernel, register_helper
 
 # On arrays up to this size, a kernel's Python body ends within a fraction of a second.
 SMALL_ARRAY = 4000
@@ -28,13 +26,13 @@ _unregistered_helpers: list[Callable[..., Any]] = []
 _lock = threading.RLock()
 
 
-def helper(body: Callable[P, R]) -> Callable[P, R]:
+def helper[**P, R](body: Callable[P, R]) -> Callable[P, R]:
     """Mark a function that kernels call. It may not allocate arrays."""
     _unregistered_helpers.append(body)
     return body
 
 
-class kernel(Generic[P, R]):
+class kernel[**P, R]:
     """Decorate a function that Python calls and that runs without the GIL once compiled."""
 
     interpreter_seconds_left = INTERPRETER_SECONDS
@@ -62,8 +60,7 @@ def _largest_array(value: object) -> int:
     return value.size if isinstance(value, np.ndarray) else 0
 
 
-def _compile(body: Callable[P, R]) -> Callable[P, R]:
-    from .compiler import compile_kernel, register_helper
+def _compile[**P, R](body: Callable[P, R]) -> Callable[P, R]:
 
     with _lock:
         kernel.interpreter_seconds_left = 0

@@ -9,15 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import scipy.linalg  # noqa: F401  (loads SciPy's BLAS before the controller looks for it)
 from threadpoolctl import ThreadpoolController
 
 from . import interrupts
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _cap: ContextVar[int | None] = ContextVar("cap", default=None)
 
@@ -98,7 +95,7 @@ def own_threads() -> Iterator[None]:
                 shop.cleanup.close()
 
 
-def run_each(
+def run_each[Item, Result](
     job: Callable[[Item], Result], items: Sequence[Item], *, threaded: bool = True
 ) -> list[Result]:
     """`[job(item) for item in items]`, shared with any idle threads. Jobs may nest."""
@@ -126,6 +123,6 @@ def run_each(
     return results
 
 
-def run_spans(job: Callable[[int, int], Result], bounds: Sequence[int]) -> list[Result]:
+def run_spans[Result](job: Callable[[int, int], Result], bounds: Sequence[int]) -> list[Result]:
     """Call `job(start, stop)` on each span between consecutive `bounds`."""
     return run_each(lambda span: job(*span), list(pairwise(bounds)))

@@ -1,10 +1,10 @@
 """What all our pictures need from Matplotlib."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.text import Annotation
+lazy from matplotlib import pyplot
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.text import Annotation
 
 LINE_COLOUR, MARK_COLOUR = "#0072B2", "#D55E00"
 LONGEST_LABEL = 32
@@ -18,11 +18,10 @@ def require_matplotlib() -> None:
         raise ImportError("pictures need Matplotlib: pip install matplotlib") from None
 
 
-def axes_or_new(ax: "Axes | None", size: tuple[float, float] = (6.4, 4)) -> "Axes":
+def axes_or_new(ax: Axes | None, size: tuple[float, float] = (6.4, 4)) -> Axes:
     if ax is not None:
         return ax
     require_matplotlib()
-    from matplotlib import pyplot
 
     return pyplot.subplots(figsize=size, layout="constrained")[1]
 
@@ -32,6 +31,6 @@ def shortened(name: object) -> str:
     return text if len(text) <= LONGEST_LABEL else text[: LONGEST_LABEL - 3] + "..."
 
 
-def write(ax: "Axes", name: object, at: tuple[float, float], **options: Any) -> "Annotation":
+def write(ax: Axes, name: object, at: tuple[float, float], **options: Any) -> Annotation:
     """Write a user's text as it is: never as mathematics, and not at any length."""
     return ax.annotate(shortened(name), at, **AS_TEXT, **options)

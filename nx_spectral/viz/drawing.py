@@ -1,9 +1,11 @@
 """`draw`: the graph, coloured by group."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.collections import LineCollection
 
 from ..api import report
 from ..errors import InputError
@@ -15,9 +17,7 @@ from . import canvas, style
 from .grouping import Grouping, group_names, shown_grouping
 from .palette import Palette, group_colours
 from .placement import positions
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+lazy from .annotations import add_legend, write_names
 
 # More edges than this only darken the picture, so a sample is drawn.
 MOST_EDGES = 60_000
@@ -27,7 +27,7 @@ SIZE, SIZE_WITH_LEGEND = (8, 8), (10, 8)
 
 def draw(
     G: GraphLike,
-    ax: "Axes | None" = None,
+    ax: Axes | None = None,
     *,
     pos: Mapping[Any, Any] | None = None,
     groups: Any = None,
@@ -37,7 +37,7 @@ def draw(
     labels: int = 12,
     weight: Weight = "weight",
     seed: Seed = 0,
-) -> "Axes":
+) -> Axes:
     """Draw `G`, coloured by group and sized by degree, and return the Axes.
 
     Parameters
@@ -68,7 +68,6 @@ def draw(
     shown = shown_grouping(G, graph.nodes, groups)
     grouping = shown or Grouping(np.zeros(len(graph), np.int32), [0], [0])
     canvas.require_matplotlib()
-    from .annotations import add_legend, write_names
 
     colours = group_colours(grouping, palette)
     if pos is None:
@@ -92,7 +91,7 @@ def draw(
     return ax
 
 
-def _draw_nodes(ax: "Axes", graph: PreparedGraph, points: Array, colours: Array) -> None:
+def _draw_nodes(ax: Axes, graph: PreparedGraph, points: Array, colours: Array) -> None:
     areas = style.node_areas(graph.degree, cover=9000, most_mean=120)
     order, few = np.argsort(areas), len(graph) < 1500
     ax.scatter(
@@ -108,14 +107,13 @@ def _draw_nodes(ax: "Axes", graph: PreparedGraph, points: Array, colours: Array)
 
 
 def _draw_edges(
-    ax: "Axes",
+    ax: Axes,
     graph: PreparedGraph,
     points: Array,
     numbers: Array,
     colours: Array,
     rng: np.random.Generator,
 ) -> None:
-    from matplotlib.collections import LineCollection
 
     ends = style.some_edges(graph.edges, MOST_EDGES, rng)
     first, second = numbers[ends].T
@@ -124,6 +122,6 @@ def _draw_edges(
     shades = np.hstack(
         [np.where(inside, colours[first], 0.5), faintness * np.where(inside, 1, 0.6)]
     )
-    lines = LineCollection(points[ends], colors=shades, linewidths=1.8 * faintness, zorder=1)
+    lines = LineCollection(list(points[ends]), colors=shades, linewidths=1.8 * faintness, zorder=1)
     lines.set_rasterized(len(ends) > 5000)
     ax.add_collection(lines)

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 import numpy as np
+lazy from matplotlib import colormaps
+lazy from matplotlib.colors import Colormap, to_rgb
 
 from ..errors import InputError
 from ..runtime.arrays import Array
@@ -31,8 +33,6 @@ def group_colours(grouping: Grouping, palette: Palette) -> Array:
 
 def _chosen(grouping: Grouping, palette: Any) -> dict[int, Any]:
     """The colours that the palette sets, by the groups' numbers."""
-    from matplotlib import colormaps
-    from matplotlib.colors import Colormap
 
     if palette is None:
         return {}
@@ -55,9 +55,8 @@ def _chosen(grouping: Grouping, palette: Any) -> dict[int, Any]:
 
 
 def _rgb(colour: Any) -> tuple[float, float, float]:
-    from matplotlib.colors import to_rgb
 
     try:
         return to_rgb(colour)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"palette holds {colour!r}, which is not a colour", ADVICE) from None

@@ -67,7 +67,7 @@ def own_positions(G: object, nodes: Sequence[Any]) -> Array | None:
         return None
     try:
         points = np.array([G._node[node]["pos"] for node in nodes], float)
-    except (KeyError, TypeError, ValueError):
+    except KeyError, TypeError, ValueError:
         return None
     return points if points.shape[1:] in ((2,), (3,)) and np.isfinite(points).all() else None
 
@@ -77,7 +77,7 @@ def _shown_positions(G: object, nodes: Sequence[Any]) -> Array | None:
     try:
         places = [G._node[node]["viz"]["position"] for node in nodes]  # type: ignore[attr-defined]
         return np.array([(place["x"], place["y"]) for place in places], float)
-    except (AttributeError, KeyError, TypeError, ValueError):
+    except AttributeError, KeyError, TypeError, ValueError:
         return None
 
 

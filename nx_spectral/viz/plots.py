@@ -1,8 +1,10 @@
 """Plots that explain a partition. Each takes and returns a Matplotlib Axes."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.patches import Rectangle
 
 from ..api.result import Partition
 from ..api.spectrum import fiedler_vector, spectrum
@@ -18,17 +20,14 @@ from . import canvas
 from .grouping import shown_grouping
 from .palette import usual_colours
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
 # A larger matrix is shown with several nodes to a pixel.
 MOST_PIXELS = 400
 
 
 def plot_spectrum(
-    G: GraphLike, ax: "Axes | None" = None, *, k: int | None = None, count: int | None = None,
+    G: GraphLike, ax: Axes | None = None, *, k: int | None = None, count: int | None = None,
     normalized: bool = True, weight: Weight = "weight", seed: Seed = 0,
-) -> "Axes":  # fmt: skip
+) -> Axes:  # fmt: skip
     """The `count` smallest eigenvalues, with a line after the k-th: by default, the stored k."""
     graph = convert(G, weight)
     k = getattr(G, "graph", {}).get("spectral_k") if k is None else check_count("k", k)
@@ -51,9 +50,9 @@ def plot_spectrum(
 
 
 def plot_sweep(
-    G: GraphLike, ax: "Axes | None" = None, *, objective: str = "normalized_cut",
+    G: GraphLike, ax: Axes | None = None, *, objective: str = "normalized_cut",
     weight: Weight = "weight", seed: Seed = 0,
-) -> "Axes":  # fmt: skip
+) -> Axes:  # fmt: skip
     """The score of each threshold along the Fiedler vector, with the best marked."""
     check_choice("objective", objective, ("normalized_cut", "ratio_cut", "conductance"))
     graph = convert(G, weight)
@@ -62,7 +61,7 @@ def plot_sweep(
     cuts, masses, _ = sweep_sides(level, np.argsort(vector, kind="stable"))
     shares = cuts / masses
     values = shares.max(axis=0) if objective == "conductance" else shares.sum(axis=0)
-    ax, best = canvas.axes_or_new(ax), values.argmin()
+    ax, best = canvas.axes_or_new(ax), int(values.argmin())
     ax.plot(range(1, len(graph)), values, color=canvas.LINE_COLOUR)
     ax.axvline(
         best + 1, color=canvas.MARK_COLOUR, linestyle="--", label=f"best: {values[best]:.3g}"
@@ -74,15 +73,14 @@ def plot_sweep(
 
 
 def plot_adjacency(
-    G: GraphLike, ax: "Axes | None" = None, *, groups: Any = None, weight: Weight = "weight"
-) -> "Axes":
+    G: GraphLike, ax: Axes | None = None, *, groups: Any = None, weight: Weight = "weight"
+) -> Axes:
     """The weight matrix, sorted by group and then by degree, with each group's block outlined."""
     graph = convert(G, weight)
     grouping = shown_grouping(G, graph.nodes, groups)
     if grouping is None:
         raise InputError("the nodes have no groups; call partition first, or pass groups=")
     ax = canvas.axes_or_new(ax, (6.4, 6.4))
-    from matplotlib.patches import Rectangle
 
     n, W, numbers = len(graph), graph.edges, grouping.numbers
     pixels = min(n, MOST_PIXELS)
@@ -96,7 +94,7 @@ def plot_adjacency(
     ax.imshow(shades, "Greys", vmin=0, vmax=1, extent=(0, n, n, 0))
     sizes = np.bincount(numbers[numbers >= 0])
     for end, size, colour in zip(
-        sizes.cumsum(), sizes, usual_colours(grouping.ids)[:-1], strict=True
+        sizes.cumsum().tolist(), sizes.tolist(), usual_colours(grouping.ids)[:-1], strict=True
     ):
         ax.add_patch(
             Rectangle((end - size, end - size), size, size, fill=False, color=colour, linewidth=1.5)
@@ -105,7 +103,7 @@ def plot_adjacency(
     return ax
 
 
-def plot_tree(partition: Partition, ax: "Axes | None" = None) -> "Axes":
+def plot_tree(partition: Partition, ax: Axes | None = None) -> Axes:
     """How a recursive partition was split, with each group's size and name at its leaf."""
     root = getattr(partition, "tree", None)
     if root is None:

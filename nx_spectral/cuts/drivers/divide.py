@@ -45,7 +45,7 @@ class Divider:
         self._starts: dict[bytes, Start] = {}
         self._candidates: dict[bytes, Candidates] = {}
 
-    def limited(self, limits: Array) -> "Divider":
+    def limited(self, limits: Array) -> Divider:
         """The same with a size limit, sharing the eigenvectors."""
         if not len(limits):
             return self

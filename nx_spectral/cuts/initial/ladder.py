@@ -33,7 +33,7 @@ class Ladder:
     def cost(self, resolution: float) -> Cost:
         return modularity_cost(float(self.top.mass.sum()) or 1.0, resolution)
 
-    def step_up(self, resolution: float, rng: np.random.Generator) -> "Ladder":
+    def step_up(self, resolution: float, rng: np.random.Generator) -> Ladder:
         """With one more level, or as it is if no move gains modularity at `resolution`."""
         groups, order = Groups.singletons(self.top), by_rising_degree(self.top.W, rng)
         worthwhile = GAIN_UP / 3 ** len(self.steps)
@@ -43,14 +43,14 @@ class Ladder:
         clusters = renumber(groups.labels)
         return Ladder((*self.levels, self.top.contract(clusters)), (*self.steps, (clusters, order)))
 
-    def climb(self, resolution: float, rng: np.random.Generator) -> "Ladder":
+    def climb(self, resolution: float, rng: np.random.Generator) -> Ladder:
         """With more levels for as long as modularity at `resolution` gains."""
         ladder = self
         while (higher := ladder.step_up(resolution, rng)) is not ladder:
             ladder = higher
         return ladder
 
-    def near(self, nodes: int, *, least: int) -> "Ladder":
+    def near(self, nodes: int, *, least: int) -> Ladder:
         """Up to the level with about so many nodes, and no fewer than `least` if it can be."""
         sizes = [level.n for level in self.levels[1:] if level.n >= least]
         steps = int(np.abs(np.log(np.array([self.levels[0].n, *sizes]) / nodes)).argmin())
@@ -67,7 +67,7 @@ class Ladder:
             labels = labels[clusters]
         return labels
 
-    def draft(self, resolution: float) -> "Draft":
+    def draft(self, resolution: float) -> Draft:
         """The top level's nodes as groups, and as many empty ones for those that fall apart."""
         totals = np.hstack([self.totals(), np.zeros((3, self.top.n))])
         groups = Groups.of(np.arange(self.top.n, dtype=np.int32), totals)

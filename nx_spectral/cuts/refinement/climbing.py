@@ -25,7 +25,7 @@ class Offers(NamedTuple):
     toward: Array
 
     @classmethod
-    def none(cls, labels: Array, inside: Array) -> "Offers":
+    def none(cls, labels: Array, inside: Array) -> Offers:
         return cls(inside, labels.copy(), np.zeros(len(labels)))
 
 

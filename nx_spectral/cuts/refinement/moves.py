@@ -28,18 +28,18 @@ class Groups(NamedTuple):
     seen: Array
 
     @classmethod
-    def of(cls, labels: Array, totals: Array) -> "Groups":
+    def of(cls, labels: Array, totals: Array) -> Groups:
         """Moves will change both arrays in place."""
         cut, mass, size = totals
         scratch = np.zeros(len(size)), np.empty(len(size) + 1, np.int32)
         return cls(labels, cut, mass, size, np.array([size.argmin()]), *scratch)
 
     @classmethod
-    def on(cls, level: Level, labels: Array) -> "Groups":
+    def on(cls, level: Level, labels: Array) -> Groups:
         return cls.of(labels, group_totals(level, labels))
 
     @classmethod
-    def singletons(cls, level: Level) -> "Groups":
+    def singletons(cls, level: Level) -> Groups:
         return cls.of(np.arange(level.n, dtype=np.int32), level.totals())
 
     @property

@@ -25,8 +25,8 @@ def beats_chance(
     """Whether each of the scores that `measure` gives is surely above that of random graphs.
 
     This is a sequential t-test. The scores share a scale, and a few draws may agree by luck, so no
-    spread counts as less than half an edge, or than half of the second widest. The widest may be
-    that of one erratic score, which must not hide the others' lead.
+    spread counts as less than half an edge, or than half of the widest. That floor stops at the
+    second widest, so that one erratic score cannot hide the others' lead.
     """
     observed, drawn = measure(level), []
     for count in range(1, MOST_DRAWS + 1):
@@ -35,7 +35,8 @@ def beats_chance(
         if count >= FEWEST_DRAWS:
             lead = observed - np.mean(drawn, axis=0)
             spread = np.std(drawn, axis=0, ddof=1) * np.sqrt(1 + 1 / count)
-            spread = np.maximum(spread, max(np.sort(spread)[-2] / 2, 1 / len(W.indices)))
+            second, widest = np.sort(spread)[-2:]
+            spread = np.maximum(spread, max(min(widest / 2, second), 1 / len(W.indices)))
             sure = lead > special.stdtrit(count - 1, 1 - RISK) * spread
             if sure.any() or (lead < spread).all():
                 break

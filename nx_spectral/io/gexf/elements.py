@@ -98,7 +98,7 @@ class Elements:
             plain = [one | dict.fromkeys(self._timeline(one)) for one in plain]
         cells = self.columns.cells(plain, tags, '"/>')
         if "timeline" in self.fields:
-            cells = map(str.__add__, cells, map(self._changes, records))
+            cells = map(str.__add__, cells, map(self._changes, records), strict=True)
         bodies = [row and f"<attvalues>{row}</attvalues>" for row in cells]
         for field, key in (
             self.fields | ({"label": "label"} if "label" in self.columns else {})

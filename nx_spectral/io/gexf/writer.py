@@ -104,7 +104,7 @@ def _node_lines(export: Export, elements: Elements) -> Iterator[str]:
         ]
         looks = viz_elements({part: all_[rows] for part, all_ in export.looks.items()}, NODE_VIZ)
         parts = export.ids[rows], labels, *elements.parts(records), looks
-        yield "".join(map('<node id="{}"{}{}>{}{}</node>\n'.format, *parts))
+        yield "".join(map('<node id="{}"{}{}>{}{}</node>\n'.format, *parts, strict=True))
 
 
 def _edge_lines(export: Export, elements: Elements) -> Iterator[str]:
@@ -112,12 +112,12 @@ def _edge_lines(export: Export, elements: Elements) -> Iterator[str]:
         heads, bodies = elements.parts(records)
         weights = export.weights(sources, targets, records, None)
         if "timeline" in elements.fields:
-            weights = list(map(elements.lasting_weight, records, weights))
+            weights = list(map(elements.lasting_weight, records, weights, strict=True))
         if "viz" in elements.columns:
             edges = map(partial(export.edge, sources, targets), range(len(records)))
             own = list(map(own_look, values_of(records, "viz"), repeat(PARTS["edge"]), edges))
             looks = {part: values_of(own, part) for part in PARTS["edge"]}
-            bodies = list(map(str.__add__, bodies, viz_elements(looks, EDGE_VIZ)))
+            bodies = list(map(str.__add__, bodies, viz_elements(looks, EDGE_VIZ), strict=True))
         weights = ["" if weight is None else f' weight="{float(weight)!r}"' for weight in weights]
         ends = export.ids[sources].tolist(), export.ids[targets].tolist()
         yield "".join([

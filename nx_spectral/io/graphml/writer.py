@@ -36,11 +36,15 @@ def graphml_document(export: Export) -> Iterator[str]:
 
     yield f'{HEADER}{declarations}<graph edgedefault="{direction}">\n'
     yield from cells("graph", graph)
-    yield from map('<node id="{}">{}</node>\n'.format, export.ids, cells("node", nodes))
+    yield from map(
+        '<node id="{}">{}</node>\n'.format, export.ids, cells("node", nodes), strict=True
+    )
     for sources, targets, records in export.edges():
         heads = [_edge_fields(record, fields) if fields else "" for record in records]
         parts = export.ids[sources], export.ids[targets], heads, cells("edge", records)
-        yield "".join(map('<edge source="{}" target="{}"{}>{}</edge>\n'.format, *parts))
+        yield "".join(
+            map('<edge source="{}" target="{}"{}>{}</edge>\n'.format, *parts, strict=True)
+        )
     yield "</graph>\n</graphml>\n"
 
 

@@ -101,7 +101,7 @@ def fragments(p: Partition, is_fragment: Array) -> str:
 def ties(p: Partition, graph: PreparedGraph, listed: list[int]) -> Ties:
     try:
         Q = p.quotient()
-    except (InputError, KeyError):
+    except InputError, KeyError:
         # The graph was edited, or has new edges that a weight function cannot read.
         Q = quotient_graph(None, graph, p.array, p.names)
     crossed, shares = listed[:MOST_CROSSED], {}

@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+lazy from pyarrow import parquet
+lazy from python_calamine import CalamineError, load_workbook
 
 from ...errors import InputError
 from ..names import find_name, some
@@ -24,7 +26,6 @@ class ParquetGrid(Grid):
     has_header = True
 
     def __init__(self, file: Source) -> None:
-        from pyarrow import parquet
 
         try:
             stored = parquet.ParquetFile(pa.BufferReader(file.data))
@@ -48,7 +49,6 @@ class Sheet(Grid):
     """The sheet that was asked for, or the one of the usual name, or the only one with cells."""
 
     def __init__(self, file: Source, usual: str) -> None:
-        from python_calamine import CalamineError, load_workbook
 
         try:
             _check_archive(file)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy import pandas as pd
 
 from ...errors import InputError
 from ...runtime.arrays import Array
@@ -47,11 +48,11 @@ class Table:
     def first_value(self, name: str) -> str:
         return str(next(filter(None, self.columns[name][:SAMPLE_ROWS].to_pylist()), ""))
 
-    def keeping(self, rows: Array) -> "Table":
+    def keeping(self, rows: Array) -> Table:
         columns = {name: column.take(rows) for name, column in self.columns.items()}
         return replace(self, columns=columns, place=lambda at: self.place(rows[at]))
 
-    def without_total(self) -> "Table":
+    def without_total(self) -> Table:
         """A last row is a total if that is its only word, and it adds up."""
         last = (str(column[-1].as_py() or "") for column in self.columns.values())
         words = " ".join(cell for cell in last if cell and not numbers.is_number(cell))
@@ -69,7 +70,6 @@ class Table:
 
         Only blank cells are missing values.
         """
-        import pandas as pd
 
         frame = {}
         for name, column in self.columns.items():

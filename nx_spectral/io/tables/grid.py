@@ -26,10 +26,10 @@ class Rows(NamedTuple):
     cells: Column
     numbers: Array
 
-    def keeping(self, kept: Any) -> "Rows":
+    def keeping(self, kept: Any) -> Rows:
         return Rows(self.cells.filter(kept), self.numbers[np.asarray(kept)])
 
-    def filled(self) -> "Rows":
+    def filled(self) -> Rows:
         """Without the blank rows."""
         return self.keeping(pc.not_equal(pc.binary_join(self.cells, ""), ""))
 

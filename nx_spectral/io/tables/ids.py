@@ -54,7 +54,7 @@ def _by_keys(sources: Column, targets: Column) -> Numbered | None:
     ids, codes = found
 
     def agree(at: int) -> bool:
-        return all(map(pa.Array.equals, map(ids.take, codes[at]), batches[at].columns))
+        return all(map(pa.Array.equals, map(ids.take, codes[at]), batches[at].columns, strict=True))
 
     are_exact = all(pc.max(pc.binary_length(end)).as_py() < 8 for end in (sources, targets))
     return (

@@ -6,6 +6,7 @@ from typing import Any
 from unicodedata import normalize
 
 import networkx as nx
+lazy import pandas as pd
 
 from ...errors import InputError, InputTypeError, InputWarning
 from ...graph.groups import is_blank
@@ -74,7 +75,6 @@ def _from_file(file: Source, node_id: str | None, G: Container[str]) -> dict[str
 
 
 def _from_frame(frame: Any, node_id: str | None, G: Container[str]) -> dict[str, Record]:
-    import pandas as pd
 
     # The index may hold the ids. Mere row numbers are used only if no column is named like one.
     if frame.index.name is not None or not pd.api.types.is_integer_dtype(frame.index):
