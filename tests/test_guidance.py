@@ -1,6 +1,7 @@
 """What is known, and what changed: `known=` and `start=`."""
 
 import math
+import pickle
 from itertools import combinations
 
 import networkx as nx
@@ -14,7 +15,7 @@ from sklearn.metrics import adjusted_mutual_info_score as ami
 
 import nx_spectral as nxs
 
-from .helpers import ALL_KINDS, as_sets, graphs, planted
+from .helpers import ALL_KINDS, as_sets, graphs, needs_data, planted, public_graph
 
 OBJECTIVES = ["community", "normalized_cut", "ratio_cut", "conductance", "modularity", "cut"]
 
@@ -136,3 +137,32 @@ def test_any_start_gives_a_sound_partition(G, objective, data):
         assert all(nx.is_connected(G.subgraph(x).to_undirected()) for x in p.communities)
     assert k in (None, p.k)
     assert imbalance is None or len(p.communities[0]) <= math.ceil(len(G) / k)
+
+
+@needs_data
+@pytest.mark.parametrize("name", ["email-eu-core", "cora", "yeast"])
+def test_an_unchanged_graph_keeps_its_groups(name):
+    G, _ = public_graph(name)
+    p = nxs.partition(G)
+    assert nxs.partition(G, start=p).compare(p).ari > 0.97
+    tracked = pickle.loads(pickle.dumps(nxs.track([G, G, G])))
+    assert tracked.events.empty
+
+
+def test_new_nodes_may_be_a_group_of_their_own():
+    G, _ = planted([50] * 4, 20, 2)
+    later = nx.disjoint_union(G, nx.complete_graph(20))
+    later.add_edge(0, 200)
+    assert nxs.partition(later, start=nxs.partition(G)).scores.sizes.tolist() == [50] * 4 + [20]
+
+
+def test_a_resolution_counts_beside_a_start():
+    G = nx.ring_of_cliques(16, 5)
+    assert nxs.partition(G, resolution=0.1, start=nxs.partition(G, 16)).k < 8
+
+
+def test_known_labels_give_one_answer_in_any_order_of_rows():
+    G, truth = planted([30] * 6, 4, 4)
+    known, H = {node: truth[node] for node in range(0, 180, 5)}, nx.empty_graph(range(179, -1, -1))
+    H.add_edges_from(G.edges)
+    assert nxs.partition(G, known=known).compare(nxs.partition(H, known=known)).ari == 1

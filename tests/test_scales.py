@@ -84,3 +84,17 @@ def test_split_says_when_a_group_has_no_subgroups():
     halved = nxs.partition(nx.barbell_graph(10, 0), 2).split(0)
     assert halved.k == 3
     assert "no better than those of random graphs" in halved.method
+
+
+def test_a_higher_resolution_gives_more_groups():
+    counts = [nxs.partition(nx.karate_club_graph(), resolution=x).k for x in (0.3, 1, 3, 10, 30)]
+    assert counts == sorted(set(counts))
+
+
+def test_fragments_neither_jump_between_levels_nor_count_as_groups_of_one():
+    G = TWO_LEVELS.copy()
+    G.add_nodes_from(range(1000, 1020))
+    for coarse, fine in pairwise(nxs.partition(G, 2).levels):
+        assert len(set(zip(coarse.array, fine.array, strict=True))) == fine.k
+    (level,) = (level for level in nxs.partition(G).levels if level.k == 4 + 20)
+    assert level.stability(3).min() > 0.95

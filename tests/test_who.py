@@ -255,3 +255,18 @@ def test_partitions_need_no_pandas():
         "print('pandas' in sys.modules)"
     )
     assert run_python(script).strip() == "False"
+
+
+def test_a_users_own_name_column_outlasts_partitions_under_its_prefix():
+    G = nx.karate_club_graph()
+    names = {node: "AB"[node % 2] for node in G}
+    nx.set_node_attributes(G, names, "party_name")
+    for k in 2, 3:
+        nxs.partition(G, k, store_as="party")
+    assert nx.get_node_attributes(G, "party_name") == names
+
+
+def test_a_number_too_large_for_a_float_is_a_blank():
+    G = nx.barbell_graph(20, 0)
+    nx.set_node_attributes(G, {node: node + 0.5 for node in G} | {0: 10**400}, "age")
+    assert nxs.partition(G, 2).describe("age")["in_group"].tolist() == [10.5, 30]

@@ -1,6 +1,7 @@
 """Searches that are told something: the labels of some nodes, or earlier groups to start from."""
 
 from collections.abc import Callable, Hashable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,19 +9,18 @@ import numpy as np
 
 from ..cuts.drivers.division import Division
 from ..cuts.drivers.known import AROUND_KNOWN, claimed, matched, refine_around
-from ..cuts.drivers.warm import divide_from, divide_into_k_from, share_kept, with_clear_gains
+from ..cuts.drivers.warm import divide_from, divide_into_k_from, with_clear_gains
 from ..errors import InputError
 from ..graph.groups import among, read_groups
 from ..graph.prepared import PreparedGraph
 from ..multilevel.coarsen import inherit, renumber
 from ..runtime.arrays import Array
 from .counts import Job
+from .scores import number_by_size
 
 Search = Callable[[list[int] | None], Division]
 
-# A start that leaves fewer nodes than this in place no longer fits, and a new search competes.
-STILL_FITS = 0.8
-# New groups replace the start's if they lead by this share of what one group is worth.
+# New groups are clearly better if they lead by this share of what one group is worth.
 CLEAR_LEAD = 0.05
 
 
@@ -37,14 +37,13 @@ class Guidance:
     def read(cls, G: object, graph: PreparedGraph, known: Any, start: Any) -> Guidance:
         found = cls()
         if known is not None and not (isinstance(known, Mapping) and not known):
-            labels, names = read_groups(G, graph.nodes, known)
-            if names:
-                found = cls(graph.in_canonical_order(labels), tuple(names))
+            labels, names = _read_labels(G, graph, known)
+            found = cls(labels, names) if names else found
         if start is not None:
-            labels, names = read_groups(G, graph.nodes, _cut_down(graph, start))
+            labels, names = _read_labels(G, graph, _cut_down(graph, start))
             if not names:
                 raise InputError("start gives no node a group")
-            found = replace(found, start=graph.in_canonical_order(labels))
+            found = replace(found, start=labels)
         return found
 
     @classmethod
@@ -88,6 +87,14 @@ class Guidance:
         return feasible
 
 
+def _read_labels(G: object, graph: PreparedGraph, told: Any) -> tuple[Array, tuple[Hashable, ...]]:
+    """Numbered by size and then in the canonical order, so that no tie depends on the rows."""
+    labels, names = read_groups(G, graph.nodes, told)
+    labels = graph.in_canonical_order(labels)
+    labels[labels >= 0], order = number_by_size(labels[labels >= 0])
+    return labels, tuple(names[label] for label in order.tolist())
+
+
 def _cut_down(graph: PreparedGraph, start: Any) -> Any:
     """Earlier groups may have nodes that have since left."""
     if isinstance(getattr(start, "labels", None), Mapping):  # a Partition
@@ -100,21 +107,21 @@ def _cut_down(graph: PreparedGraph, start: Any) -> Any:
 def _started(job: Job, search: Search, counts: list[int] | None, told: Guidance) -> Division:
     start = told.start
     assert start is not None
-    earlier = int(start.max()) + 1
+    # A copy, so that the new search finds what it would without a start.
+    earlier, rng = int(start.max()) + 1, deepcopy(job.rng)
     if counts is None:
-        k, warm = 0, divide_from(job.limited(earlier), start, job.rng)
+        k, (warm, fits) = 0, divide_from(job.limited(earlier), start, rng)
     else:
         k = min(counts, key=lambda count: abs(count - earlier))
-        warm = divide_into_k_from(job.limited(k), start, k, job.rng)
+        warm, fits = divide_into_k_from(job.limited(k), start, k, rng)
     if warm.k < k or not job.request.allows(warm):
         return search(counts)
-    fits = warm.k > 1 and share_kept(start, warm.labels) >= STILL_FITS
-    if fits and not told.doubts_start:
+    if fits and not told.doubts_start and job.request.resolution is None:
         return warm
     fresh = search(counts)
-    if fits and counts is None:
+    if fits and counts is None and job.request.resolution is None:
         revised = with_clear_gains(job.task.level, warm.labels, fresh.labels)
-        return warm if (revised == warm.labels).all() else divide_from(job.task, revised, job.rng)
+        return divide_from(job.task, revised, rng).division
     old, new = job.merit(warm.labels).value, job.merit(fresh.labels).value
     groups = len(np.unique(warm.labels[~warm.fragments]))
     return fresh if new - old > CLEAR_LEAD * abs(old) / groups else warm

@@ -33,7 +33,7 @@ class Lineage:
     def __init__(self) -> None:
         self.sizes: list[dict[int, int]] = []  # for each step, by id
         self.events: list[Event] = []
-        self._unused_ids = count()
+        self._first_unused = 0
 
     def add(self, step: Hashable, earlier: Array, groups: Array) -> list[int]:
         """The lasting id of each group. The nodes have `earlier` ids and `groups`, or -1."""
@@ -45,10 +45,9 @@ class Lineage:
             if id_ not in handed_on and group not in inherited:
                 inherited[group] = id_
                 handed_on.add(id_)
-        ids = [
-            inherited[group] if group in inherited else next(self._unused_ids)
-            for group in range(len(sizes))
-        ]
+        unused = count(self._first_unused)
+        ids = [inherited[x] if x in inherited else next(unused) for x in range(len(sizes))]
+        self._first_unused = next(unused)
         self.sizes.append(dict(sorted(zip(ids, sizes.tolist(), strict=True))))
         if len(self.sizes) > 1:
             self.events += _events(step, [(id_, ids[at]) for id_, at in links], *self.sizes[-2:])

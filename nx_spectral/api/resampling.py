@@ -1,6 +1,6 @@
 """How far to trust groups: the same search again, on random graphs and on thinned ones."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -65,12 +65,11 @@ class Rerun:
     k_was_free: bool
 
     def significance(self, rngs: list[np.random.Generator]) -> Significance:
-        nodes = np.flatnonzero(~self.found.fragments)
-        W, loops = self.graph.edges.subgraph(nodes), self.graph.loops[nodes]
-        own = renumber(self.found.labels[nodes])
+        core, found = self._without_fragments()
+        W, loops, own = core.edges, core.loops, found.labels
         # Any other way to choose k would find no groups in a random graph, and so no score.
         is_free = self.k_was_free and self.request.counts_by_modularity
-        k = None if is_free else int(own.max()) + 1
+        k = None if is_free else found.k
 
         def by_chance(rng: np.random.Generator) -> float:
             graph = PreparedGraph(range(W.n), rewired(W, rng), loops)
@@ -78,7 +77,7 @@ class Rerun:
             job = self._job(graph, None if self.geometric else False, rng)
             return _score(job, job.run(None if k is None else [k]).labels).value
 
-        job = self._job(PreparedGraph(range(W.n), W, loops), self.geometric, rngs[0])
+        job = self._job(core, self.geometric, rngs[0])
         measure, observed = _score(job, own)
         random = np.array(run_each(by_chance, rngs, threaded=job.task.level.is_large))
         lead = (observed - random) * (1 if job.task.objective.communal else -1)
@@ -86,23 +85,32 @@ class Rerun:
         return Significance(float(1 + as_good) / (1 + len(rngs)), measure, observed, random)
 
     def stability(self, rngs: list[np.random.Generator]) -> Array:
-        """For each group, the mean Jaccard index of its best match."""
-        upper = sparse.triu(self.graph.edges.to_scipy(), format="csr")
-        held = Guidance.holding(self.found)
+        """For each group, the mean Jaccard index of its best match; 1 for a fragment."""
+        core, found = self._without_fragments()
+        upper, held = sparse.triu(core.edges.to_scipy(), format="csr"), Guidance.holding(found)
+        counts = None if self.k_was_free else [found.k]
 
         def matches(rng: np.random.Generator) -> Array:
             kept = upper.copy()
             kept.data[rng.choice(kept.nnz, round(DROPPED_SHARE * kept.nnz), replace=False)] = 0
             W = Csr.from_scipy(kept + kept.T)  # a sum keeps no zeros
-            graph = PreparedGraph(range(W.n), W, self.graph.loops)
-            counts = None if self.k_was_free else [self.found.k]
-            job = self._job(graph, self.geometric, rng)
+            job = self._job(replace(core, edges=W), self.geometric, rng)
             labels = (held.run(job, job.run, counts) if held else job.run(counts)).labels
             # A node that lost all its edges says nothing of its group.
-            tells = (W.counts() > 0) | (self.graph.edges.counts() == 0)
-            return _best_jaccard(self.found.labels[tells], labels[tells], self.found.k)
+            tells = (W.counts() > 0) | (core.edges.counts() == 0)
+            return _best_jaccard(found.labels[tells], labels[tells], found.k)
 
-        return np.mean(run_each(matches, rngs, threaded=2 * upper.nnz >= THREADED_ENTRIES), axis=0)
+        runs = run_each(matches, rngs, threaded=2 * upper.nnz >= THREADED_ENTRIES)
+        stability = np.ones(self.found.k)
+        stability[np.unique(self.found.labels[~self.found.fragments])] = np.mean(runs, axis=0)
+        return stability
+
+    def _without_fragments(self) -> tuple[PreparedGraph, Division]:
+        graph, found = self.graph, self.found
+        nodes = np.flatnonzero(~found.fragments)
+        core = PreparedGraph(range(len(nodes)), graph.edges.subgraph(nodes), graph.loops[nodes])
+        fixed = None if found.fixed is None else found.fixed[nodes]
+        return core, Division(renumber(found.labels[nodes]), found.fragments[nodes], fixed=fixed)
 
     def _job(self, graph: PreparedGraph, geometric: bool | None, rng: np.random.Generator) -> Job:
         return Job(self.request, graph, self.request.task(graph, geometric), rng)

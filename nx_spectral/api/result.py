@@ -154,6 +154,8 @@ class Partition(Printable):
     def levels(self) -> list[Partition]:
         """Nested partitions from coarse to fine, with this one among them.
 
+        The others are free to join or part the nodes that were `known`.
+
         Examples
         --------
         >>> p = nxs.partition(nx.ring_of_cliques(8, 5))

@@ -62,6 +62,8 @@ def store(
     fresh = {f"{prefix}_{name}": values for name, values in columns.items()}
     pattern = re.compile(f"{re.escape(str(prefix))}_({outdated})")
     stale = {key for key in present - fresh.keys() if outdated and pattern.fullmatch(str(key))}
+    if (name := f"{prefix}_name") in stale and not _names_groups(records, prefix):
+        stale.remove(name)
     before = {
         key: [record.get(key, _ABSENT) for record in records] if key in present else repeat(_ABSENT)
         for key in (*fresh, *stale)
@@ -87,6 +89,13 @@ def store(
         G.graph.clear()
         G.graph.update(graph_before)
         raise
+
+
+def _names_groups(records: list[dict[Any, Any]], prefix: str | None) -> bool:
+    """Whether `prefix_name` is one text for each stored group, and so not the user's own data."""
+    pairs = [(record.get(f"{prefix}_cluster"), record.get(f"{prefix}_name")) for record in records]
+    named = {pair for pair in pairs if isinstance(pair[0], Integral) and isinstance(pair[1], str)}
+    return bool(named) and len(named) == len(dict(named))
 
 
 def users_attributes(G: object, nodes: Sequence[Any]) -> list[Hashable]:

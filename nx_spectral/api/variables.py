@@ -110,7 +110,12 @@ def _as_numbers(values: Array) -> Array:
         for each in set(types)
     }
     is_number = np.fromiter(map(numeric.__getitem__, types), bool, len(types))
-    return np.where(is_number, values, np.nan).astype(float)
+    numbers = np.where(is_number, values, np.nan)
+    if int in numeric:  # one that is too large for a float counts as infinite
+        numbers[
+            [kind is int and x.bit_length() > 1023 for kind, x in zip(types, values, strict=True)]
+        ] = np.inf
+    return numbers.astype(float)
 
 
 def _as_years(values: Array) -> Array:

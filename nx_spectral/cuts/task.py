@@ -77,11 +77,13 @@ class Task:
         return Refiner(cost, int(labels.max()) + 1, climbing, rng)
 
     def descend(
-        self, labels: Array, rng: np.random.Generator, movable: Array | None = None
-    ) -> Array:
+        self, labels: Array, rng: np.random.Generator, movable: Array | None = None,
+        *, may_empty: bool = False,
+    ) -> Array:  # fmt: skip
         """Meet the limits and make the moves that gain, with no search beyond them."""
         labels, cost = labels.copy(), self.refiner(self.level, labels, rng).cost
-        improve(self.level, cost, labels, int(labels.max()) + 1, 0.0, rng, movable)
+        k = int(labels.max()) + 1
+        improve(self.level, cost, labels, k, 0.0, rng, movable, may_empty=may_empty)
         return labels
 
     def finish(self, labels: Array) -> Array:

@@ -97,11 +97,10 @@ def _steadiest(path: list[Array], k: int) -> list[Array]:
 
 
 def _with_the_rest(given: Division, nodes: Array, labels: Array) -> Array:
-    """The other nodes keep their groups, and follow the largest part of one that changed."""
-    sizes = np.bincount(labels)
-    order = np.argsort(sizes[labels], kind="stable")
-    heirs = len(sizes) + np.arange(given.k)
-    heirs[given.labels[nodes[order]]] = labels[order]
+    """The other nodes keep their groups, and follow the first of `nodes` in one that changed."""
+    heirs = labels.max() + 1 + np.arange(given.k)
+    groups, firsts = np.unique(given.labels[nodes], return_index=True)
+    heirs[groups] = labels[firsts]
     everyone = heirs[given.labels]
     everyone[nodes] = labels
     return renumber(everyone)

@@ -15,7 +15,6 @@ from ..cost import score, value
 from ..effort import Effort
 from ..initial.ladder import GAIN_DOWN, Ladder
 from ..objectives.modularity import Modularity, modularity_cost
-from ..refinement.connection import connected
 from ..refinement.vcycle import Refiner
 from ..selection.merit import by_modularity
 from ..task import Task
@@ -24,13 +23,10 @@ from .runners_up import with_runners_up
 
 
 def divide_by_modularity(task: Task, resolution: float, rng: np.random.Generator) -> Division:
-    """The task's objective weighs the edges, and has the last step."""
+    """The task's objective only weighs the edges."""
     labels = maximise_modularity(task.level, resolution, task.effort, rng)
-    if (finished := task.finish(labels)) is not labels:
-        labels = connected(task, renumber(finished))
     choice = "left free" if resolution == 1 else f"left free at resolution {resolution:g}"
-    model = None if task.objective.follows_resolutions else Modularity.description
-    division = Division(labels, task.in_scraps(labels), choice, model=model)
+    division = Division(labels, task.in_scraps(labels), choice, model=Modularity.description)
     return with_runners_up(division, partial(by_modularity, resolution))
 
 

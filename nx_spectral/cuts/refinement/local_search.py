@@ -19,11 +19,13 @@ def improve(
     climbing: float,
     rng: np.random.Generator,
     movable: Array | None = None,
+    *,
+    may_empty: bool = False,
 ) -> None:
     """Lower the overload, then the cost, of `labels` in place. With k None, groups may come and go.
 
     `climbing` is how many edges may be visited in searches through worse partitions. Without
-    those, moves can be confined to the `movable` nodes.
+    those, moves can be confined to the `movable` nodes, and k groups `may_empty`.
     """
     nodes = np.arange(level.n) if movable is None else movable
     places = k or min(level.n, int(labels.max()) * 2 + 8) + 1
@@ -33,7 +35,7 @@ def improve(
     if excess(cost.limits, totals):
         shed_overload(level, cost, groups, Offers.none(labels, inside), new_heap(level.n), nodes)
     order = shuffled(nodes, rng)
-    descend(level, cost, groups, order, _on_boundary(level, inside), least, 0.0, k is None)
+    descend(level, cost, groups, order, _on_boundary(level, inside), least, 0.0, may_empty or not k)
     if not (k and climbing):
         return
     offers, heap = Offers.none(labels, ties_and_totals(level, labels, k)[0]), new_heap(level.n)
