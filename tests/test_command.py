@@ -314,7 +314,11 @@ def test_a_terminal_shows_progress_and_ctrl_c_stops_the_work(tmp_path):
     terminal, line = pty.openpty()
     arguments = "partition a.txt -k 64 --objective cut --imbalance 0 --effort highest -o a.csv"
     with subprocess.Popen(
-        [sys.executable, "-m", "nx_spectral", *arguments.split()], stderr=line, cwd=tmp_path
+        [sys.executable, "-m", "nx_spectral", *arguments.split()],
+        stderr=line,
+        cwd=tmp_path,
+        # A shell's background job inherits an ignored Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as job:
         os.close(line)
         shown = b""
