@@ -100,7 +100,6 @@ def bridges(
 def compare(
     G: object, nodes: Sequence[Hashable], groups: Array, is_fragment: Array, other: Any
 ) -> Comparison:
-
     other, strangers = among(nodes, other)
     codes, names = read_groups(G, nodes, other)
     known = ~is_fragment & (codes >= 0)

@@ -66,19 +66,18 @@ class Rerun:
 
     def significance(self, rngs: list[np.random.Generator]) -> Significance:
         core, found = self._without_fragments()
-        W, loops, own = core.edges, core.loops, found.labels
         # Any other way to choose k would find no groups in a random graph, and so no score.
         is_free = self.k_was_free and self.request.counts_by_modularity
-        k = None if is_free else found.k
+        counts = None if is_free else [found.k]
 
         def by_chance(rng: np.random.Generator) -> float:
-            graph = PreparedGraph(range(W.n), rewired(W, rng), loops)
+            graph = replace(core, edges=rewired(core.edges, rng))
             # What was a mesh need not be one now.
             job = self._job(graph, None if self.geometric else False, rng)
-            return _score(job, job.run(None if k is None else [k]).labels).value
+            return _score(job, job.run(counts).labels).value
 
         job = self._job(core, self.geometric, rngs[0])
-        measure, observed = _score(job, own)
+        measure, observed = _score(job, found.labels)
         random = np.array(run_each(by_chance, rngs, threaded=job.task.level.is_large))
         lead = (observed - random) * (1 if job.task.objective.communal else -1)
         as_good = np.count_nonzero((lead <= 0) | np.isclose(observed, random, 1e-9, 1e-12))

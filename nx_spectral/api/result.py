@@ -188,7 +188,6 @@ class Partition(Printable):
         >>> nxs.partition(nx.barbell_graph(8, 0), 2).stability().tolist()
         [1.0, 1.0]
         """
-
         matches = self._rerun().stability(generator(seed).spawn(check_count("runs", runs)))
         return pd.Series(matches[self._order], name="stability").rename_axis("group")
 
@@ -335,7 +334,6 @@ class Partition(Printable):
         >>> nxs.partition(nx.karate_club_graph(), 2).to_pandas("club").loc[33, "club"]
         'Officer'
         """
-
         ours = {f"spectral_{name}": column for name, column in self._columns().items()}
         theirs = users_columns(self._source, self.nodes, attributes, all_attributes)
         return node_table(self.nodes, theirs | ours)
@@ -369,7 +367,6 @@ class Partition(Printable):
         0      0  Officer      0.94      0.5
         1      1   Mr. Hi      1.00      0.5
         """
-
         groups = np.where(self._is_fragment, -1, self._labels)
         return describe(self._source, self.nodes, groups, self.names, attributes, kinds or {})
 
@@ -389,7 +386,6 @@ class Partition(Printable):
 
     def summary(self) -> pd.DataFrame:
         """A row for each group: name, size, volume, cut, conductance and connected pieces."""
-
         table = pd.DataFrame(self._table | {"volume": self.scores.volumes, "cut": self.scores.cuts})
         return table.set_index("group")[["name", "size", "volume", "cut", "conductance", "pieces"]]
 
@@ -404,7 +400,6 @@ class Partition(Printable):
         3         0         1.0       0.25  {1: 1.0}
         4         1         1.0       0.25  {0: 1.0}
         """
-
         names = report.node_names(self._source, self.nodes)
         return bridges(self._graph, names, self._labels, self.scores._leaving, check_count("n", n))
 
@@ -419,7 +414,6 @@ class Partition(Printable):
         >>> round(nxs.partition(nx.karate_club_graph(), 2).compare("club").ari, 2)
         0.88
         """
-
         if isinstance(attribute, Partition):
             attribute = attribute.labels | dict.fromkeys(set().union(*attribute.fragments))
         return compare(self._source, self.nodes, self._labels, self._is_fragment, attribute)

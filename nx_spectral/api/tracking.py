@@ -59,13 +59,11 @@ class Tracking(Printable):
         The columns are the ``step`` at which it is first seen, the ``event``, and the tuples
         ``from_ids``, ``to_ids``, ``from_sizes`` and ``to_sizes``, with the largest part first.
         """
-
         return pd.DataFrame(self._lineage.events, columns=Event._fields)
 
     @cached_property
     def sizes(self) -> pd.DataFrame:
         """The number of nodes that each lasting id (rows) has at each step (columns)."""
-
         steps = pd.Index(self.steps, name="step", tupleize_cols=False)
         return pd.DataFrame(self._sizes, columns=steps).rename_axis("group")
 

@@ -28,7 +28,6 @@ def score_facts(scores: CutScores) -> dict[str, Any]:
 
 
 def table_of_nodes(graph: PreparedGraph, columns: dict[str, Any]) -> Any:
-
     return node_table(graph.nodes, columns)
 
 

@@ -104,7 +104,6 @@ def read_groups(options: Namespace, given: str, nodes: Any) -> Any:
 
 
 def _read_points(options: Namespace) -> tuple[nx.Graph, str]:
-
     table = read_table(_source(options))
     with blaming(options.file):
         return graph_of(table, options)

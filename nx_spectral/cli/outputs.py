@@ -94,14 +94,12 @@ def write_graph(options: Namespace, G: nx.Graph, weight: Weight) -> None:
 
 def with_attributes(G: Any, rows: Any) -> Any:
     """All that the nodes of a NetworkX graph hold, or for any other graph the `rows` alone."""
-
     if not isinstance(G, nx.Graph):
         return rows
     return pd.DataFrame(list(G._node.values()), rows.index, dtype=object)
 
 
 def write_table(path: str, rows: Any) -> None:
-
     announce("Writing")
     with replacing(path) as file:
         (write_parquet if format_of(path) == "parquet" else write_csv)(rows, file)
@@ -110,7 +108,6 @@ def write_table(path: str, rows: Any) -> None:
 def save_plot(
     path: str, paint: Callable[[Any], object], size: tuple[float, float] = (8, 8)
 ) -> None:
-
     announce("Drawing")
     figure = Figure(size, layout="constrained")
     paint(figure.subplots())

@@ -107,7 +107,6 @@ def default_options(command: str) -> dict[str, Any]:
 
 def refuse_all_but(options: argparse.Namespace, supported: Collection[str], mode: str) -> None:
     """Raise if any other option was given, since `mode` would ignore it."""
-
     for name, default in sorted(default_options(options.command).items()):
         if name not in (*supported, "file") and getattr(options, name) != default:
             raise InputError(f"the option for {name.replace('_', ' ')} cannot be used with {mode}")

@@ -129,7 +129,6 @@ def _facts(found: Tracking, accounts: dict[str, str]) -> dict[str, Any]:
 
 def _long_table(found: Tracking, graphs: dict[str, Any]) -> Any:
     """A row for each node of each file."""
-
     tables = []
     for G, groups, labels in zip(graphs.values(), found.partitions, found.labels, strict=True):
         rows = outputs.with_attributes(G, groups.to_pandas()).astype(object)

@@ -20,7 +20,6 @@ def embed(G: Any, graph: PreparedGraph, options: Namespace) -> Findings:
     table = _store_vectors(G, graph, "embedding", coordinates)
 
     def text() -> str:
-
         if options.output:
             return f"{len(graph)} nodes in {options.dim} dimensions"
         write_csv(table(), file := io.BytesIO())

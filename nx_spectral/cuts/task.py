@@ -86,6 +86,11 @@ class Task:
         improve(self.level, cost, labels, k, 0.0, rng, movable, may_empty=may_empty)
         return labels
 
+    @property
+    def ends_with_beliefs(self) -> bool:
+        """Whether `last_step` puts each node in its likeliest group."""
+        return self.objective.follows_resolutions and not len(self.limits)
+
     def finish(self, labels: Array) -> Array:
         """The objective's last step, which may leave groups empty."""
         totals = group_totals(self.level, labels)

@@ -149,7 +149,6 @@ class Space:
             )
 
     def _approximate(self, count: int) -> tuple[Array, Array]:
-
         if self.metric not in BY_ANGLE:
             metric = self._exact.metric  # which is checked there
             return approximate_neighbours(self.points, count, metric, self.seed)

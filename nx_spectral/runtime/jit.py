@@ -61,7 +61,6 @@ def _largest_array(value: object) -> int:
 
 
 def _compile[**P, R](body: Callable[P, R]) -> Callable[P, R]:
-
     with _lock:
         kernel.interpreter_seconds_left = 0
         while _unregistered_helpers:

@@ -114,7 +114,6 @@ def _draw_edges(
     colours: Array,
     rng: np.random.Generator,
 ) -> None:
-
     ends = style.some_edges(graph.edges, MOST_EDGES, rng)
     first, second = numbers[ends].T
     inside = (first == second)[:, None]

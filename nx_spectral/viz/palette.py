@@ -33,7 +33,6 @@ def group_colours(grouping: Grouping, palette: Palette) -> Array:
 
 def _chosen(grouping: Grouping, palette: Any) -> dict[int, Any]:
     """The colours that the palette sets, by the groups' numbers."""
-
     if palette is None:
         return {}
     if hasattr(palette, "items"):
@@ -55,7 +54,6 @@ def _chosen(grouping: Grouping, palette: Any) -> dict[int, Any]:
 
 
 def _rgb(colour: Any) -> tuple[float, float, float]:
-
     try:
         return to_rgb(colour)
     except TypeError, ValueError:

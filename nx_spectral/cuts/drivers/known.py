@@ -72,7 +72,7 @@ def _numbers(task: Task, found: Division, known: Array, *, join: bool) -> Array:
 def refine_around(task: Task, labels: Array, known: Array, rng: np.random.Generator) -> Array:
     """Only the other nodes move, and no group is emptied."""
     level, is_free, k = task.level, known < 0, int(labels.max()) + 1
-    if not task.objective.follows_resolutions or len(task.limits):
+    if not task.ends_with_beliefs:
         return task.descend(labels, rng, np.flatnonzero(is_free))
     is_faint = not Compression(level).is_beyond_chance(Groups.on(level, labels))
     if is_faint and k <= MANY_GROUPS and len(level.W.indices):

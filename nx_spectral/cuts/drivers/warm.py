@@ -26,6 +26,8 @@ MOST_CHANGED = 0.2
 FOLLOWING = 3
 # Searches differ by chance, but by less than this share of a group's volume in modularity.
 CLEAR_GAIN = 0.05
+# A group that keeps under this share of its nodes is gone, and they join their neighbours.
+REMNANT = 0.25
 
 
 class Warm(NamedTuple):
@@ -60,13 +62,13 @@ def _settled(
     task: Task, placed: Array, is_new: Array, rng: np.random.Generator
 ) -> tuple[Array, bool]:
     """The labels after moves, and whether few had to move."""
-    level, is_free = task.level, task.objective.follows_resolutions and not len(task.limits)
+    level = task.level
     moved = task.descend(placed, rng, may_empty=task.objective.communal and not task.geometric)
     # A start that is nearly all one group says nothing of what may have formed inside it.
     changed, total = level.outer @ ((moved != placed) | is_new), level.outer.sum()
     outside_largest = total - np.bincount(moved, level.outer).max()
     fits = bool(changed <= MOST_CHANGED * total < outside_largest)
-    if not (is_free and fits):
+    if not (fits and task.ends_with_beliefs):
         return moved, fits
     return _without_close_calls(level.W, placed, moved, is_new), fits
 
@@ -118,8 +120,7 @@ def with_clear_gains(level: Level, old: Array, new: Array) -> Array:
 
     gains = np.bincount(inherit(new, cells), pull(new) - 2 * pull(old))
     is_taken = (gains > CLEAR_GAIN * np.bincount(new, level.mass))[new]
-    # The few that a group leaves behind go wherever their neighbours are.
-    is_left = (np.bincount(old, ~is_taken) < np.bincount(old) / 4)[old]
+    is_left = (np.bincount(old, ~is_taken) < REMNANT * np.bincount(old))[old]
     return np.where(is_taken, old.max() + 1 + new, np.where(is_left, -1, old)).astype(np.int32)
 
 

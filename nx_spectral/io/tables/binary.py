@@ -26,7 +26,6 @@ class ParquetGrid(Grid):
     has_header = True
 
     def __init__(self, file: Source) -> None:
-
         try:
             stored = parquet.ParquetFile(pa.BufferReader(file.data))
             file.check_size(stored.metadata.num_rows * stored.metadata.num_columns)
@@ -49,7 +48,6 @@ class Sheet(Grid):
     """The sheet that was asked for, or the one of the usual name, or the only one with cells."""
 
     def __init__(self, file: Source, usual: str) -> None:
-
         try:
             _check_archive(file)
             self.book = load_workbook(io.BytesIO(file.data))

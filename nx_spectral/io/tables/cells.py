@@ -70,7 +70,6 @@ class Table:
 
         Only blank cells are missing values.
         """
-
         frame = {}
         for name, column in self.columns.items():
             try:
